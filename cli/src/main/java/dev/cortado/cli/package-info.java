@@ -1,0 +1,2 @@
+/** The cortado command. */
+package dev.cortado.cli;

@@ -1,0 +1,34 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0">
+  <modelVersion>4.0.0</modelVersion>
+  <parent>
+    <groupId>dev.cortado</groupId>
+    <artifactId>cortado-parent</artifactId>
+    <version>0.1.0</version>
+  </parent>
+  <artifactId>cortado-compiler</artifactId>
+  <description>The optimizing compiler from WebAssembly to JVM classes.</description>
+
+  <dependencies>
+    <dependency>
+      <groupId>dev.cortado</groupId>
+      <artifactId>cortado-graph</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.cortado</groupId>
+      <artifactId>cortado-profile</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.cortado</groupId>
+      <artifactId>cortado-runtime</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>it.unimi.dsi</groupId>
+      <artifactId>fastutil-core</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.ow2.asm</groupId>
+      <artifactId>asm</artifactId>
+    </dependency>
+  </dependencies>
+</project>

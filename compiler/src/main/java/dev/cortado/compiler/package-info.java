@@ -1,0 +1,2 @@
+/** The optimizing compiler from WebAssembly to JVM classes. */
+package dev.cortado.compiler;

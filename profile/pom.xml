@@ -1,0 +1,26 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0">
+  <modelVersion>4.0.0</modelVersion>
+  <parent>
+    <groupId>dev.cortado</groupId>
+    <artifactId>cortado-parent</artifactId>
+    <version>0.1.0</version>
+  </parent>
+  <artifactId>cortado-profile</artifactId>
+  <description>pprof profiles, their call graph, and temporal traces.</description>
+
+  <dependencies>
+    <dependency>
+      <groupId>dev.cortado</groupId>
+      <artifactId>cortado-graph</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>it.unimi.dsi</groupId>
+      <artifactId>fastutil-core</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>com.google.protobuf</groupId>
+      <artifactId>protobuf-java</artifactId>
+    </dependency>
+  </dependencies>
+</project>

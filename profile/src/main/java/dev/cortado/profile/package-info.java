@@ -1,0 +1,2 @@
+/** pprof profiles, their call graph, and temporal traces. */
+package dev.cortado.profile;

@@ -1,0 +1,2 @@
+/** What compiled modules call and embedders touch. Depends on the JDK alone. */
+package dev.cortado.runtime;

@@ -1,0 +1,2 @@
+/** Readers, schedules and views of compiler graphs. */
+package dev.cortado.viewer;

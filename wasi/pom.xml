@@ -1,0 +1,18 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0">
+  <modelVersion>4.0.0</modelVersion>
+  <parent>
+    <groupId>dev.cortado</groupId>
+    <artifactId>cortado-parent</artifactId>
+    <version>0.1.0</version>
+  </parent>
+  <artifactId>cortado-wasi</artifactId>
+  <description>WASI preview 1 on java.nio.file.</description>
+
+  <dependencies>
+    <dependency>
+      <groupId>dev.cortado</groupId>
+      <artifactId>cortado-runtime</artifactId>
+    </dependency>
+  </dependencies>
+</project>

@@ -1,0 +1,2 @@
+/** WASI preview 1 on java.nio.file. */
+package dev.cortado.wasi;
