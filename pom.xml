@@ -167,7 +167,7 @@
             <systemPropertyVariables>
               <cortado.shared>${cortado.shared}</cortado.shared>
               <jqwik.database></jqwik.database>
-              <jqwik.reporting.onlyFailures>true</jqwik.reporting.onlyFailures>
+              <jqwik.reporting.onlyfailures>true</jqwik.reporting.onlyfailures>
             </systemPropertyVariables>
           </configuration>
         </plugin>

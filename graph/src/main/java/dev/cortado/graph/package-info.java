@@ -1,2 +1,5 @@
-/** Dominators, loops, frequencies, scheduling, phi elimination and balanced partitioning over any graph. */
+/**
+ * Dominators, loops, frequencies, scheduling, phi elimination and balanced partitioning over any
+ * graph.
+ */
 package dev.cortado.graph;
