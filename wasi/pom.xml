@@ -15,4 +15,18 @@
       <artifactId>cortado-runtime</artifactId>
     </dependency>
   </dependencies>
+
+  <build>
+    <plugins>
+      <plugin>
+        <artifactId>maven-compiler-plugin</artifactId>
+        <configuration>
+          <!-- Concatenation by invokedynamic would slow down start-up. -->
+          <compilerArgs combine.children="append">
+            <arg>-XDstringConcat=inline</arg>
+          </compilerArgs>
+        </configuration>
+      </plugin>
+    </plugins>
+  </build>
 </project>
