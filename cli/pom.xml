@@ -32,15 +32,6 @@
     <finalName>cortado</finalName>
     <plugins>
       <plugin>
-        <artifactId>maven-compiler-plugin</artifactId>
-        <configuration>
-          <!-- Concatenation by invokedynamic would slow down start-up. -->
-          <compilerArgs combine.children="append">
-            <arg>-XDstringConcat=inline</arg>
-          </compilerArgs>
-        </configuration>
-      </plugin>
-      <plugin>
         <artifactId>maven-jar-plugin</artifactId>
         <configuration>
           <archive>

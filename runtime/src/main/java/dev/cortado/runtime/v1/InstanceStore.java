@@ -1,0 +1,107 @@
+package dev.cortado.runtime.v1;
+
+import dev.cortado.runtime.Trap;
+import java.util.Arrays;
+import java.util.BitSet;
+import org.jspecify.annotations.Nullable;
+
+/** An instance's tables, memories, globals, tags and segments, as generated code reaches them. */
+// Fields are set by prepare(), so that generated subclasses need no constructor parameters.
+@SuppressWarnings("NullAway.Init")
+public abstract class InstanceStore extends MemoryView {
+  private static final byte[] DROPPED_DATA = {};
+  private static final @Nullable Object[] DROPPED_ELEMENTS = {};
+
+  /** The tables. */
+  public ReferenceTable[] tables;
+
+  /** The memories. */
+  public LinearMemory[] memories;
+
+  /** The globals that live in cells. */
+  public GlobalCell[] globals;
+
+  /** The exception tags. */
+  public ExceptionTag[] tags;
+
+  Descriptor descriptor;
+  private final BitSet droppedData = new BitSet();
+  private @Nullable Object[][] elementSegments;
+  private long[] computedOffsets = {};
+
+  InstanceStore() {}
+
+  void prepare(LoadedModule module) {
+    descriptor = module.descriptor;
+    tables = new ReferenceTable[descriptor.tables().size()];
+    memories = new LinearMemory[descriptor.memories().size()];
+    globals = new GlobalCell[descriptor.globals().size()];
+    tags = new ExceptionTag[descriptor.tags().length];
+    elementSegments = new Object[descriptor.elements().size()][];
+  }
+
+  /** {@code ref.func}. */
+  public abstract FunctionRef function(int index);
+
+  /** The bytes of a data segment. */
+  public final byte[] data(int segment) {
+    return droppedData.get(segment) ? DROPPED_DATA : descriptor.data().get(segment).bytes();
+  }
+
+  /** {@code data.drop}. */
+  public final void dropData(int segment) {
+    droppedData.set(segment);
+  }
+
+  /** The references of an element segment, made on first use. */
+  public final @Nullable Object[] elements(int segment) {
+    if (elementSegments[segment] == null) {
+      int[] functions = descriptor.elements().get(segment).functions();
+      @Nullable Object[] references = new Object[functions.length];
+      for (int i = 0; i < functions.length; i++) {
+        references[i] = functions[i] < 0 ? null : function(functions[i]);
+      }
+      elementSegments[segment] = references;
+    }
+    return elementSegments[segment];
+  }
+
+  /** {@code elem.drop}. */
+  public final void dropElements(int segment) {
+    elementSegments[segment] = DROPPED_ELEMENTS;
+  }
+
+  final void applyElements(int segment) {
+    Descriptor.Elements declared = descriptor.elements().get(segment);
+    int offset = offset(declared.offset());
+    ReferenceTable.init(
+        tables[declared.table()], elements(segment), offset, 0, declared.functions().length);
+  }
+
+  /** Lets the initializer supply the offset of an active segment. */
+  public final void setOffset(int slot, long offset) {
+    if (slot >= computedOffsets.length) {
+      computedOffsets = Arrays.copyOf(computedOffsets, 2 * slot + 1);
+    }
+    computedOffsets[slot] = offset;
+  }
+
+  final int offset(long declared) {
+    return Numerics.narrowAddress(declared < 0 ? computedOffsets[(int) ~declared] : declared);
+  }
+
+  /** The trap for a call through a constant table that found no function of the right type. */
+  public final Trap missingCallee(int table, int index) {
+    if (index < 0 || index >= tables[table].size()) {
+      return new Trap(Trap.Kind.UNDEFINED_ELEMENT);
+    }
+    int function = -1;
+    for (Descriptor.Elements segment : descriptor.elements()) {
+      long within = index - segment.offset();
+      if (segment.table() == table && within >= 0 && within < segment.functions().length) {
+        function = segment.functions()[(int) within];
+      }
+    }
+    return new Trap(function < 0 ? Trap.Kind.UNINITIALIZED_ELEMENT : Trap.Kind.SIGNATURE_MISMATCH);
+  }
+}

@@ -1,0 +1,113 @@
+package dev.cortado.runtime.v1;
+
+import dev.cortado.runtime.Imports;
+import dev.cortado.runtime.Limits;
+import dev.cortado.runtime.LinkException;
+import dev.cortado.runtime.WasmModule;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.NoSuchFileException;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** A module whose classes are on hand, and the one implementation of {@link WasmModule}. */
+public final class LoadedModule implements WasmModule {
+  final Descriptor descriptor;
+  final GuestStacks stacks;
+  private final Class<?> mainClass;
+  private final ModuleInstance prototype;
+  private final List<Import> imports;
+  private final Map<String, Descriptor.Linkage> exports = new HashMap<>();
+  private final Counters counters;
+
+  private LoadedModule(Class<?> mainClass, Descriptor descriptor, ModuleInstance prototype) {
+    this.mainClass = mainClass;
+    this.descriptor = descriptor;
+    this.prototype = prototype;
+    stacks = new GuestStacks(mainClass);
+    counters = new Counters(descriptor.counters(), descriptor.functions().length);
+    List<Import> wanted = new ArrayList<>();
+    for (Descriptor.Linkage linkage : descriptor.imports()) {
+      wanted.add(new Import(linkage.module(), linkage.name(), descriptor.typeOf(linkage)));
+    }
+    imports = List.copyOf(wanted);
+    for (Descriptor.Linkage linkage : descriptor.exports()) {
+      exports.put(linkage.name(), linkage);
+    }
+  }
+
+  /** See {@link WasmModule#load}. */
+  public static LoadedModule load(Class<?> mainClass) {
+    String name = mainClass.getName();
+    try (InputStream in = resource(mainClass, Descriptor.SUFFIX)) {
+      Descriptor descriptor = new DescriptorReader(in).read(name);
+      Class<?> state =
+          Class.forName(name.concat(Descriptor.INSTANCE_SUFFIX), true, mainClass.getClassLoader());
+      ModuleInstance prototype = (ModuleInstance) state.getConstructor().newInstance();
+      return new LoadedModule(mainClass, descriptor, prototype);
+    } catch (IOException | ReflectiveOperationException e) {
+      throw new LinkException(name + " is not a whole compiled module (" + e + "); recompile it");
+    }
+  }
+
+  static InputStream resource(Class<?> mainClass, String suffix) throws IOException {
+    String path = "/".concat(mainClass.getName().replace('.', '/')).concat(suffix);
+    InputStream in = mainClass.getResourceAsStream(path);
+    if (in == null) {
+      throw new NoSuchFileException(path);
+    }
+    return in;
+  }
+
+  /** Opens a resource that the compiler stored beside the classes. */
+  public InputStream resource(String suffix) throws IOException {
+    return resource(mainClass, suffix);
+  }
+
+  /** What instrumented code has counted in all instances. */
+  public Counters counters() {
+    return counters;
+  }
+
+  Descriptor.@Nullable Linkage export(String name) {
+    return exports.get(name);
+  }
+
+  @Override
+  public String name() {
+    return descriptor.name();
+  }
+
+  @Override
+  public List<Import> imports() {
+    return imports;
+  }
+
+  @Override
+  public List<Export> exports() {
+    List<Export> offered = new ArrayList<>();
+    for (Descriptor.Linkage linkage : descriptor.exports()) {
+      offered.add(new Export(linkage.name(), descriptor.typeOf(linkage)));
+    }
+    return List.copyOf(offered);
+  }
+
+  @Override
+  public ModuleInstance instantiate(Imports imports, Limits limits) {
+    return instantiate(new Object[0], imports, limits);
+  }
+
+  /**
+   * Instantiates for a typed class.
+   *
+   * @param hosts for each import module that has an interface, its implementation or null
+   */
+  public ModuleInstance instantiate(@Nullable Object[] hosts, Imports imports, Limits limits) {
+    ModuleInstance instance = prototype.create(hosts);
+    new Instantiation(this, instance).run(imports, limits);
+    return instance;
+  }
+}

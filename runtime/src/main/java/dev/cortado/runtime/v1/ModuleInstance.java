@@ -1,0 +1,263 @@
+package dev.cortado.runtime.v1;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.cortado.runtime.Extern;
+import dev.cortado.runtime.HostFunction;
+import dev.cortado.runtime.Instance;
+import dev.cortado.runtime.Trap;
+import dev.cortado.runtime.WasmModule;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The base of each module's generated instance class, which adds the globals as fields. This class
+ * makes every call that is not a plain JVM call.
+ *
+ * <p>Such calls pass values through {@link #numbers} and {@link #references}, laid out as in {@link
+ * Values}. A callee reads them first thing and writes them last thing, so nested calls share them.
+ */
+@SuppressWarnings("NullAway.Init")
+public abstract class ModuleInstance extends InstanceStore implements Instance {
+  /** The value of {@link #tailCallee} when no tail call is waiting. */
+  public static final int NO_CALL = 0;
+
+  /** What {@link #select} returns for another instance's function. */
+  public static final int FOREIGN = -1;
+
+  static {
+    // A class that first initializes on a nearly full stack would stay broken for good.
+    Trap.Kind.values();
+    Objects.requireNonNull(MemoryAccess.INT);
+    Cancellation.poll();
+  }
+
+  /** Numbers in transit. */
+  public long[] numbers;
+
+  /** References in transit. */
+  public @Nullable Object[] references;
+
+  /** The tail call that a function left to be made: its index plus one, or {@link #FOREIGN}. */
+  public int tailCallee;
+
+  /** The exception on its way to a handler. */
+  public @Nullable Thrown caught;
+
+  /** The counters of the current thread, in instrumented code. */
+  public long[] counters;
+
+  @Nullable FunctionRef[] functions;
+  @Nullable HostFunction[] hostFunctions;
+  private LoadedModule module;
+  private Descriptor.Signature[] signatures;
+  private Counters.Sheet sheet;
+  private GuestThread caller = GuestThread.NOBODY;
+  private @Nullable FunctionRef foreignCallee;
+
+  /** An instance that is not linked yet. */
+  protected ModuleInstance() {}
+
+  /** A new instance of the same class, whose typed imports go to {@code hosts}. */
+  protected abstract ModuleInstance create(@Nullable Object[] hosts);
+
+  /** Runs a function with its values in transit. It may leave a tail call to be made. */
+  protected abstract void enter(int signature, int function);
+
+  /** The implementation of the interface that declares an imported function, if there is one. */
+  protected abstract @Nullable Object typedHost(int function);
+
+  final boolean hasTypedHost(int function) {
+    return typedHost(function) != null;
+  }
+
+  @Override
+  final void prepare(LoadedModule module) {
+    super.prepare(module);
+    this.module = module;
+    signatures = descriptor.signatures().toArray(new Descriptor.Signature[0]);
+    numbers = new long[descriptor.transferWidth()];
+    references = new Object[descriptor.transferWidth()];
+    functions = new FunctionRef[descriptor.functions().length];
+    hostFunctions = new HostFunction[descriptor.imports().size()];
+  }
+
+  @Override
+  public final WasmModule module() {
+    return module;
+  }
+
+  @Override
+  public final @Nullable Extern export(String name) {
+    Descriptor.Linkage linkage = module.export(name);
+    if (linkage == null) {
+      return null;
+    }
+    return switch (linkage.space()) {
+      case FUNCTION -> function(linkage.index());
+      case TABLE -> tables[linkage.index()];
+      case MEMORY -> memories[linkage.index()];
+      case GLOBAL -> globals[linkage.index()];
+      case TAG -> tags[linkage.index()];
+    };
+  }
+
+  @Override
+  public final FunctionRef function(int index) {
+    FunctionRef function = functions[index];
+    if (function == null) {
+      function = new FunctionRef(this, index, descriptor.signatureOf(index));
+      functions[index] = function;
+    }
+    return function;
+  }
+
+  /** Begins a call from Java, which must end with {@link #leave} or {@link #fail}. */
+  public final void arrive() {
+    if (caller.thread != Thread.currentThread()) {
+      changeThread();
+    }
+    caller.depth++;
+  }
+
+  private void changeThread() {
+    caller = GuestThread.current();
+    if (descriptor.counters() > 0) {
+      sheet = module.counters().sheet();
+      counters = sheet.counts;
+    }
+  }
+
+  /** Ends a call from Java. */
+  public final void leave() {
+    caller.depth--;
+  }
+
+  /** Ends a call from Java that threw, and returns what its caller should see. */
+  public final Throwable fail(Throwable failure) {
+    caller.depth--;
+    tailCallee = NO_CALL;
+    return module.stacks.translate(failure);
+  }
+
+  final void callFromHost(int function) {
+    arrive();
+    try {
+      enter(descriptor.functions()[function], function);
+      if (tailCallee != NO_CALL) {
+        finishTailCalls();
+      }
+    } catch (Throwable failure) {
+      throw ModuleInstance.<RuntimeException>rethrow(fail(failure));
+    }
+    leave();
+  }
+
+  /** Throws anything, as a host function may have thrown a checked exception by stealth. */
+  @SuppressWarnings({"unchecked", "TypeParameterUnusedInFormals"})
+  private static <T extends Throwable> T rethrow(Throwable failure) throws T {
+    throw (T) failure;
+  }
+
+  /** Calls an imported function with its values in transit. */
+  public final void callImport(int index) {
+    HostFunction host = hostFunctions[index];
+    if (host != null) {
+      HostFrame.call(host, this, signatures[descriptor.functions()[index]]);
+    } else {
+      foreignCallee = function(index);
+      callForeign();
+    }
+  }
+
+  /** Whether a reference is to a function of the given signature, or of a subtype. */
+  public final boolean isFunctionOf(@Nullable Object reference, int signature) {
+    return reference instanceof FunctionRef function
+        && function.identity.isSubtypeOf(signatures[signature].identity());
+  }
+
+  /** Checks a callee's type, and returns its index here or else {@link #FOREIGN}. */
+  public final int select(FunctionRef callee, int signature) {
+    if (callee.signature != signatures[signature] && !isFunctionOf(callee, signature)) {
+      throw new Trap(Trap.Kind.SIGNATURE_MISMATCH);
+    }
+    return select(callee);
+  }
+
+  /** Returns a callee's index here, or else notes it down and returns {@link #FOREIGN}. */
+  public final int select(FunctionRef callee) {
+    if (callee.owner == this) {
+      return callee.index;
+    }
+    foreignCallee = callee;
+    return FOREIGN;
+  }
+
+  /** Leaves a selected function to be called once the current one has returned. */
+  public final void tailCall(int selected) {
+    tailCallee = selected == FOREIGN ? FOREIGN : selected + 1;
+  }
+
+  /** Calls the function that {@link #select} noted down, with its values in transit. */
+  public final void callForeign() {
+    tailCallee = FOREIGN;
+    finishTailCalls();
+  }
+
+  /** Makes the waiting tail call and all that it leads to, in constant stack. */
+  public final void finishTailCalls() {
+    runOwnTailCalls();
+    if (tailCallee == FOREIGN) {
+      runForeignTailCalls();
+    }
+  }
+
+  private void runOwnTailCalls() {
+    int[] signatureOf = descriptor.functions();
+    while (tailCallee > NO_CALL) {
+      int function = tailCallee - 1;
+      tailCallee = NO_CALL;
+      Cancellation.poll();
+      enter(signatureOf[function], function);
+    }
+  }
+
+  private void runForeignTailCalls() {
+    ModuleInstance current = this;
+    int resultWidth = 0;
+    while (current.tailCallee == FOREIGN) {
+      FunctionRef callee = requireNonNull(current.foreignCallee);
+      current.foreignCallee = null;
+      current.tailCallee = NO_CALL;
+      current.passTo(callee.owner, callee.signature.parameterWidth());
+      resultWidth = callee.signature.resultWidth();
+      current = callee.owner;
+      current.arrive();
+      try {
+        current.tailCall(callee.index);
+        current.runOwnTailCalls();
+      } catch (Throwable failure) {
+        throw ModuleInstance.<RuntimeException>rethrow(current.fail(failure));
+      }
+      current.leave();
+    }
+    current.passTo(this, resultWidth);
+  }
+
+  private void passTo(ModuleInstance other, int width) {
+    System.arraycopy(numbers, 0, other.numbers, 0, width);
+    System.arraycopy(references, 0, other.references, 0, width);
+  }
+
+  /** Counts a call of a function, in instrumented code. */
+  public final void countEntry(int counter, int function) {
+    if (counters[counter]++ == 0) {
+      module.counters().noteFirstCall(function);
+    }
+  }
+
+  /** Counts a target of an indirect call, in instrumented code. */
+  public final void countTarget(int site, int target) {
+    sheet.countTarget(site, target);
+  }
+}
