@@ -26,12 +26,13 @@
 
   <properties>
     <maven.compiler.release>17</maven.compiler.release>
+    <maven.compiler.failOnWarning>true</maven.compiler.failOnWarning>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <project.build.outputTimestamp>2027-01-01T00:00:00Z</project.build.outputTimestamp>
     <!-- Outside test files. Tests that need them skip where the folder is absent. -->
     <cortado.shared>${maven.multiModuleProjectDirectory}/../shared</cortado.shared>
-    <!-- Arrays in records and enum ordinals as indices are how dense-id code is written. -->
-    <errorprone>-Xplugin:ErrorProne -XepDisableWarningsInGeneratedCode -Xep:ArrayRecordComponent:OFF -Xep:EnumOrdinal:OFF</errorprone>
+    <!-- Arrays in records, ordinals as indices and bit arithmetic are how dense-id code is written. -->
+    <errorprone>-Xplugin:ErrorProne -XepDisableWarningsInGeneratedCode -Xep:ArrayRecordComponent:OFF -Xep:EnumOrdinal:OFF -Xep:OperatorPrecedence:OFF -Xep:IdentityHashMapUsage:OFF -Xep:AmbiguousMethodReference:OFF</errorprone>
   </properties>
 
   <dependencyManagement>
@@ -100,6 +101,11 @@
         <groupId>com.google.code.gson</groupId>
         <artifactId>gson</artifactId>
         <version>2.15.0</version>
+      </dependency>
+      <dependency>
+        <groupId>com.dylibso.chicory</groupId>
+        <artifactId>wabt</artifactId>
+        <version>1.7.5</version>
       </dependency>
       <dependency>
         <groupId>org.junit</groupId>
@@ -207,7 +213,7 @@
           <plugin>
             <artifactId>maven-compiler-plugin</artifactId>
             <configuration>
-              <failOnWarning>true</failOnWarning>
+              
               <annotationProcessorPaths>
                 <path>
                   <groupId>com.google.errorprone</groupId>

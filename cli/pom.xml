@@ -26,6 +26,11 @@
       <groupId>info.picocli</groupId>
       <artifactId>picocli</artifactId>
     </dependency>
+    <dependency>
+      <groupId>com.dylibso.chicory</groupId>
+      <artifactId>wabt</artifactId>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 
   <build>

@@ -18,19 +18,24 @@
       <groupId>dev.cortado</groupId>
       <artifactId>cortado-runtime</artifactId>
     </dependency>
+    <dependency>
+      <groupId>dev.cortado</groupId>
+      <artifactId>cortado-wasi</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>com.google.code.gson</groupId>
+      <artifactId>gson</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>com.dylibso.chicory</groupId>
+      <artifactId>wabt</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>com.google.jimfs</groupId>
+      <artifactId>jimfs</artifactId>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
-
-  <build>
-    <plugins>
-      <plugin>
-        <artifactId>maven-compiler-plugin</artifactId>
-        <configuration>
-          <!-- Concatenation by invokedynamic would slow down start-up. -->
-          <compilerArgs combine.children="append">
-            <arg>-XDstringConcat=inline</arg>
-          </compilerArgs>
-        </configuration>
-      </plugin>
-    </plugins>
-  </build>
 </project>

@@ -21,6 +21,12 @@ public final class Main {
   static int execute(PrintWriter out, PrintWriter err, String... args) {
     UserError error;
     try {
+      List<String> words = List.of(args);
+      RunCommand run =
+          words.indexOf("run") == 0 ? RunCommand.parseQuickly(words.subList(1, args.length)) : null;
+      if (run != null) {
+        return run.call();
+      }
       Subcommand asked = args.length == 0 ? null : Subcommand.named(args[0]);
       List<Subcommand> loaded = asked == null ? List.of(Subcommand.values()) : List.of(asked);
       return Picocli.execute(loaded, out, err, args);

@@ -8,12 +8,11 @@ import org.jspecify.annotations.Nullable;
  * one asked for is loaded. Each has a constructor without parameters, and is a picocli command.
  */
 enum Subcommand {
-// One line each, such as: ORDER("OrderCommand"),
-;
+  RUN("RunCommand"),
+  COMPILE("CompileCommand");
 
   private final String className;
 
-  @SuppressWarnings("UnusedMethod")
   Subcommand(String className) {
     this.className = className;
   }

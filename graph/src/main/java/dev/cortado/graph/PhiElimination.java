@@ -55,8 +55,15 @@ public final class PhiElimination {
     variables = new DisjointSets(program.valueCount());
   }
 
+  /** How often an edge is taken, such as {@link BlockFrequencies#edgeFrequency} tells. */
+  @FunctionalInterface
+  public interface EdgeFrequencies {
+    /** The frequency of the edge to the block's successor at index {@code edge}. */
+    double edgeFrequency(int block, int edge);
+  }
+
   /** Assigns values to variables. The program itself is not changed. */
-  public static Result run(FlowGraph graph, BlockFrequencies frequencies, SsaProgram program) {
+  public static Result run(FlowGraph graph, EdgeFrequencies frequencies, SsaProgram program) {
     PhiElimination pass = new PhiElimination(graph, program);
     List<Affinity> affinities = pass.affinities(frequencies);
     if (!affinities.isEmpty()) {
@@ -69,7 +76,7 @@ public final class PhiElimination {
     return new Result(variables, pass.remainingCopies(variables));
   }
 
-  private List<Affinity> affinities(BlockFrequencies frequencies) {
+  private List<Affinity> affinities(EdgeFrequencies frequencies) {
     List<Affinity> affinities = new ArrayList<>();
     for (int block = 0; block < graph.size(); block++) {
       int[] sources = graph.predecessors(block);

@@ -18,6 +18,7 @@ import java.util.List;
  * @param constantTables the tables that were compiled into code, and need no elements
  * @param globals the globals that live in cells
  * @param tags the index in {@code signatures} of each tag
+ * @param typedImports the imported functions that the main class has interface methods for
  * @param start the start function, or -1
  * @param transferWidth the most values that cross between Java and the guest at once
  * @param counters how many counters the code keeps; none unless it is instrumented
@@ -32,6 +33,7 @@ public record Descriptor(
     List<ExternType.OfGlobal> globals,
     int[] tags,
     List<Linkage> imports,
+    BitSet typedImports,
     List<Linkage> exports,
     List<Elements> elements,
     List<Data> data,

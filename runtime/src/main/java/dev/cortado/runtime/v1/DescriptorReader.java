@@ -73,6 +73,7 @@ final class DescriptorReader {
         globals,
         ints(),
         linkages(),
+        BitSet.valueOf(bytes()),
         linkages(),
         elements(),
         data(),

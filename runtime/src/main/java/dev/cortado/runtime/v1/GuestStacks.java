@@ -25,9 +25,6 @@ public final class GuestStacks {
   /** What follows the main class's name in the name of the resource. */
   public static final String SUFFIX = ".sites";
 
-  /** How the names of the methods that are pieces of a split function end, before a number. */
-  public static final String PIECE_MARK = "$piece";
-
   private final Class<?> mainClass;
   private final String codePrefix;
   private final List<String> names = new ArrayList<>();

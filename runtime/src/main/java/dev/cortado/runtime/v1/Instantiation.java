@@ -8,6 +8,8 @@ import dev.cortado.runtime.Imports;
 import dev.cortado.runtime.Limits;
 import dev.cortado.runtime.LinkException;
 import dev.cortado.runtime.WasmModule;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** Links a fresh instance and initializes it, in the order that the specification gives. */
 final class Instantiation {
@@ -15,7 +17,11 @@ final class Instantiation {
   private final Descriptor descriptor;
   private final ModuleInstance instance;
 
-  Instantiation(LoadedModule module, ModuleInstance instance) {
+  private final Map<String, @Nullable Object> typedHosts;
+
+  Instantiation(
+      LoadedModule module, ModuleInstance instance, Map<String, @Nullable Object> typedHosts) {
+    this.typedHosts = typedHosts;
     this.module = module;
     this.descriptor = module.descriptor;
     this.instance = instance;
@@ -58,7 +64,10 @@ final class Instantiation {
 
   private void link(Descriptor.Linkage linkage, WasmModule.Import wanted, Imports imports) {
     int index = linkage.index();
-    if (linkage.space() == Descriptor.Space.FUNCTION && instance.hasTypedHost(index)) {
+    if (linkage.space() == Descriptor.Space.FUNCTION
+        && descriptor.typedImports().get(index)
+        && typedHosts.get(linkage.module()) != null) {
+      instance.typedHosts[index] = typedHosts.get(linkage.module());
       return;
     }
     Object offered = imports.resolve(wanted);

@@ -97,17 +97,18 @@ public final class LoadedModule implements WasmModule {
 
   @Override
   public ModuleInstance instantiate(Imports imports, Limits limits) {
-    return instantiate(new Object[0], imports, limits);
+    return instantiate(Map.of(), imports, limits);
   }
 
   /**
    * Instantiates for a typed class.
    *
-   * @param hosts for each import module that has an interface, its implementation or null
+   * @param hosts by the name of an import module, what implements its generated interface
    */
-  public ModuleInstance instantiate(@Nullable Object[] hosts, Imports imports, Limits limits) {
-    ModuleInstance instance = prototype.create(hosts);
-    new Instantiation(this, instance).run(imports, limits);
+  public ModuleInstance instantiate(
+      Map<String, @Nullable Object> hosts, Imports imports, Limits limits) {
+    ModuleInstance instance = prototype.create();
+    new Instantiation(this, instance, hosts).run(imports, limits);
     return instance;
   }
 }

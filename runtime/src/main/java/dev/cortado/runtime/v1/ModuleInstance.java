@@ -44,8 +44,11 @@ public abstract class ModuleInstance extends InstanceStore implements Instance {
   /** The exception on its way to a handler. */
   public @Nullable Thrown caught;
 
+  /** For each imported function, the object that implements its generated interface, if any. */
+  public @Nullable Object[] typedHosts;
+
   /** The counters of the current thread, in instrumented code. */
-  public long[] counters;
+  private long[] counters;
 
   @Nullable FunctionRef[] functions;
   @Nullable HostFunction[] hostFunctions;
@@ -58,18 +61,11 @@ public abstract class ModuleInstance extends InstanceStore implements Instance {
   /** An instance that is not linked yet. */
   protected ModuleInstance() {}
 
-  /** A new instance of the same class, whose typed imports go to {@code hosts}. */
-  protected abstract ModuleInstance create(@Nullable Object[] hosts);
+  /** A new instance of the same class. */
+  protected abstract ModuleInstance create();
 
   /** Runs a function with its values in transit. It may leave a tail call to be made. */
   protected abstract void enter(int signature, int function);
-
-  /** The implementation of the interface that declares an imported function, if there is one. */
-  protected abstract @Nullable Object typedHost(int function);
-
-  final boolean hasTypedHost(int function) {
-    return typedHost(function) != null;
-  }
 
   @Override
   final void prepare(LoadedModule module) {
@@ -80,6 +76,7 @@ public abstract class ModuleInstance extends InstanceStore implements Instance {
     references = new Object[descriptor.transferWidth()];
     functions = new FunctionRef[descriptor.functions().length];
     hostFunctions = new HostFunction[descriptor.imports().size()];
+    typedHosts = new Object[hostFunctions.length];
   }
 
   @Override
@@ -177,15 +174,16 @@ public abstract class ModuleInstance extends InstanceStore implements Instance {
   }
 
   /** Checks a callee's type, and returns its index here or else {@link #FOREIGN}. */
+  @SuppressWarnings("ReferenceEquality")
   public final int select(FunctionRef callee, int signature) {
     if (callee.signature != signatures[signature] && !isFunctionOf(callee, signature)) {
       throw new Trap(Trap.Kind.SIGNATURE_MISMATCH);
     }
-    return select(callee);
+    return locate(callee);
   }
 
   /** Returns a callee's index here, or else notes it down and returns {@link #FOREIGN}. */
-  public final int select(FunctionRef callee) {
+  public final int locate(FunctionRef callee) {
     if (callee.owner == this) {
       return callee.index;
     }
@@ -247,6 +245,11 @@ public abstract class ModuleInstance extends InstanceStore implements Instance {
   private void passTo(ModuleInstance other, int width) {
     System.arraycopy(numbers, 0, other.numbers, 0, width);
     System.arraycopy(references, 0, other.references, 0, width);
+  }
+
+  /** Adds one to a counter, in instrumented code. */
+  public final void count(int counter) {
+    counters[counter]++;
   }
 
   /** Counts a call of a function, in instrumented code. */

@@ -41,7 +41,7 @@ public final class Numerics {
     }
   }
 
-  /** {@code i64.div_u}. The JDK's own goes through BigInteger on Java 17's older updates. */
+  /** {@code i64.div_u}. The plain case lets the JIT multiply by a constant divisor's inverse. */
   public static long divideUnsigned(long dividend, long divisor) {
     return (dividend | divisor) >= 0 ? dividend / divisor : Long.divideUnsigned(dividend, divisor);
   }
@@ -108,5 +108,17 @@ public final class Numerics {
   /** A 64-bit address, index or count as a 32-bit one that is out of bounds if the original is. */
   public static int narrowAddress(long address) {
     return address >>> 31 == 0 ? (int) address : -1;
+  }
+
+  /** Half of {@code i8x16.swizzle}: the bytes of a vector that eight indices pick. */
+  public static long swizzle(long low, long high, long indices) {
+    long picked = 0;
+    for (int shift = 0; shift < Long.SIZE; shift += Byte.SIZE) {
+      int index = (int) (indices >>> shift) & 0xFF;
+      long inHigh = (long) index << 60 >> 63;
+      long inRange = (index - 16L) >> 63;
+      picked |= ((low & ~inHigh | high & inHigh) >>> 8 * index & 0xFF & inRange) << shift;
+    }
+    return picked;
   }
 }

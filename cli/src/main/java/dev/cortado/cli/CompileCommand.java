@@ -1,0 +1,79 @@
+package dev.cortado.cli;
+
+import dev.cortado.engine.Cortado;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.Callable;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+import picocli.CommandLine.Spec;
+
+/** {@code cortado compile}. */
+@Command(name = "compile", description = "Compiles a module to a jar.")
+@SuppressWarnings("NullAway.Init")
+final class CompileCommand implements Callable<Integer> {
+  @Spec CommandSpec spec;
+
+  @Parameters(paramLabel = "MODULE.wasm", description = "The module.")
+  Path module;
+
+  @Option(
+      names = {"-o", "--output"},
+      paramLabel = "OUT.jar",
+      required = true,
+      description = "The jar to write.")
+  Path output;
+
+  @Option(
+      names = "--class",
+      paramLabel = "NAME",
+      description = "Make a library with this typed class. Without it, the jar stands alone.")
+  @Nullable String className;
+
+  @Option(
+      names = "--profile",
+      paramLabel = "FILE",
+      description = "Be guided by a profile. May be repeated.")
+  List<Path> profiles = new ArrayList<>();
+
+  @Option(
+      names = "--instrument",
+      description =
+          "Make code that records a profile, to the file that the system property cortado.profile names.")
+  boolean instrument;
+
+  @Option(
+      names = "--explain",
+      description = "Tell what was inlined, devirtualized and split, and why.")
+  boolean explain;
+
+  @Override
+  public Integer call() throws IOException {
+    Outputs.requireDistinct(output, Stream.concat(Stream.of(module), profiles.stream()).toList());
+    CompileReport report = new CompileReport(explain);
+    Cortado compiler =
+        (instrument ? Cortado.create().instrumented() : Cortado.create()).withObserver(report);
+    for (Path profile : profiles) {
+      compiler = compiler.withProfile(profile);
+    }
+    try (report) {
+      if (className == null) {
+        compiler.writeJar(module, output);
+      } else {
+        compiler.writeLibrary(module, className, output);
+      }
+    } catch (IllegalArgumentException e) {
+      throw UserError.of(module, e);
+    } catch (IOException e) {
+      throw UserError.of(output, e);
+    }
+    report.explainTo(spec.commandLine().getOut());
+    return 0;
+  }
+}

@@ -1,0 +1,33 @@
+package dev.cortado.compiler;
+
+import dev.cortado.compiler.guide.Guide;
+import java.util.Set;
+
+/**
+ * How to compile a module.
+ *
+ * @param mainClass the binary name of the class that all others are named after
+ * @param moduleName the module's file name, which a WASI command gets as {@code argv[0]}
+ * @param typed whether the main class gets a method for each export and interfaces for imports
+ * @param instrument whether the code counts what it does
+ * @param methodBudget the weight that a method should stay within; tests lower it to force splits
+ * @param verify whether to check the graph after each pass
+ */
+public record CompilerSettings(
+    String mainClass,
+    String moduleName,
+    boolean typed,
+    boolean instrument,
+    Guide guide,
+    int methodBudget,
+    Set<Optimization> disabled,
+    boolean verify,
+    CompileListener listener) {
+  /** Just under what C2 will inline into one method. */
+  public static final int DEFAULT_BUDGET = Integer.getInteger("budget", 7_000);
+
+  /** Whether an optimization is on. */
+  public boolean does(Optimization optimization) {
+    return !disabled.contains(optimization);
+  }
+}

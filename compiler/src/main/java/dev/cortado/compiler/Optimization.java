@@ -1,0 +1,30 @@
+package dev.cortado.compiler;
+
+import java.util.Arrays;
+import java.util.Locale;
+import java.util.Set;
+import java.util.stream.Collectors;
+
+/** What can be switched off, to bisect a miscompilation or to measure what it is worth. */
+public enum Optimization {
+  THREAD_JUMPS,
+  INLINE,
+  DEVIRTUALIZE,
+  SIMPLIFY,
+  BOUNDS_CHECKS,
+  /** Not an optimization: without polls, a running guest cannot be stopped. */
+  POLLS,
+  FREQUENCIES,
+  DIRECT_ACCESS,
+  CODE_MOTION,
+  WEIGHTED_PHIS,
+  LAYOUT;
+
+  /** Those named in a list such as {@code inline,code-motion}. */
+  public static Set<Optimization> listedIn(String names) {
+    return Arrays.stream(names.split(","))
+        .filter(name -> !name.isBlank())
+        .map(name -> valueOf(name.strip().toUpperCase(Locale.ROOT).replace('-', '_')))
+        .collect(Collectors.toUnmodifiableSet());
+  }
+}

@@ -1,0 +1,41 @@
+package dev.cortado.compiler.ir;
+
+/**
+ * How a load or store is done.
+ *
+ * @param checked whether it must check its bounds, as no earlier check covers it
+ * @param direct whether it uses the array itself, which is bigger than a call of an accessor but
+ *     does not depend on the JIT's inlining budget. Such an access is never checked.
+ */
+public record Access(Width width, boolean checked, boolean direct) {
+  /** What is moved. Bytes and shorts are loaded with their sign. */
+  public enum Width {
+    BYTE(1, Kind.INT),
+    SHORT(2, Kind.INT),
+    INT(4, Kind.INT),
+    LONG(8, Kind.LONG),
+    FLOAT(4, Kind.FLOAT),
+    DOUBLE(8, Kind.DOUBLE);
+
+    public final int bytes;
+    public final Kind kind;
+
+    Width(int bytes, Kind kind) {
+      this.bytes = bytes;
+      this.kind = kind;
+    }
+
+    /** The width that moves so many bytes of a value of the given kind. */
+    public static Width of(Kind kind, int bytes) {
+      if (!kind.isInteger()) {
+        return kind == Kind.FLOAT ? FLOAT : DOUBLE;
+      }
+      return bytes == 1 ? BYTE : bytes == 2 ? SHORT : bytes == 4 ? INT : LONG;
+    }
+  }
+
+  /** This access, once its bounds are known to be good. */
+  public Access proven(boolean direct) {
+    return new Access(width, false, direct || width == Width.BYTE);
+  }
+}

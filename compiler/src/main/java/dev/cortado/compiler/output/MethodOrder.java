@@ -1,0 +1,181 @@
+package dev.cortado.compiler.output;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.cortado.compiler.emit.Bytecode;
+import dev.cortado.compiler.guide.Guide;
+import dev.cortado.compiler.ir.Graph;
+import dev.cortado.compiler.ir.Routine;
+import dev.cortado.graph.BalancedPartitioning;
+import dev.cortado.graph.Utilities;
+import it.unimi.dsi.fastutil.ints.Int2IntMap;
+import it.unimi.dsi.fastutil.ints.Int2IntOpenHashMap;
+import it.unimi.dsi.fastutil.ints.IntArrayList;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.Deque;
+import java.util.IdentityHashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Predicate;
+import java.util.function.ToIntFunction;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/**
+ * Orders methods so that few classes are loaded, since the JVM loads and verifies a class whole.
+ *
+ * <p>What ran in a profile comes first, by {@link BalancedPartitioning} of the start-up traces. The
+ * rest follows the static call graph, partitioned so that callers are near what they call and near
+ * others that use the same constants. Code that is unlikely to run at all comes last.
+ */
+public final class MethodOrder {
+  private static final int UNSEEN = Integer.MAX_VALUE;
+
+  /** A class holds dozens of methods, so there is little to gain from ordering within fewer. */
+  private static final int LEAF_METHODS = 8;
+
+  /** What a shared callee or constant counts for, against a trace of average weight. */
+  private static final float SHARING_WEIGHT =
+      Float.parseFloat(System.getProperty("sharing", "0.1"));
+
+  private final Map<Routine, Bytecode> code = new IdentityHashMap<>();
+  private final Map<Bytecode, List<Bytecode>> callees = new IdentityHashMap<>();
+  private final List<Bytecode> inCallOrder = new ArrayList<>();
+
+  private MethodOrder(List<Bytecode> methods, Routine entrance) {
+    methods.forEach(method -> code.put(method.routine(), method));
+    methods.forEach(
+        method -> callees.put(method, method.callees().stream().map(code::get).toList()));
+    Set<Bytecode> seen = Collections.newSetFromMap(new IdentityHashMap<>());
+    Deque<Bytecode> stack = new ArrayDeque<>(methods);
+    stack.push(requireNonNull(code.get(entrance)));
+    while (!stack.isEmpty()) {
+      Bytecode method = stack.pop();
+      if (seen.add(method)) {
+        inCallOrder.add(method);
+        List<Bytecode> next = calleesOf(method);
+        for (int i = next.size() - 1; i >= 0; i--) {
+          stack.push(next.get(i));
+        }
+      }
+    }
+  }
+
+  /** Returns the methods in groups that should share no class. */
+  public static List<List<Bytecode>> groups(
+      List<Bytecode> methods, Routine entrance, Guide guide, Predicate<Routine> isUnlikely) {
+    MethodOrder order = new MethodOrder(methods, entrance);
+    List<Map<Bytecode, Integer>> traces =
+        guide.traces().stream().map(trace -> order.firstCallsOfMethods(trace, isUnlikely)).toList();
+    ToIntFunction<Bytecode> earliest =
+        method ->
+            traces.stream()
+                .mapToInt(trace -> trace.getOrDefault(method, UNSEEN))
+                .min()
+                .orElse(UNSEEN);
+    List<Bytecode> ran = new ArrayList<>();
+    List<Bytecode> mayRun = new ArrayList<>();
+    List<Bytecode> unlikely = new ArrayList<>();
+    for (Bytecode method : order.inCallOrder) {
+      (earliest.applyAsInt(method) != UNSEEN
+              ? ran
+              : isUnlikely.test(method.routine()) ? unlikely : mayRun)
+          .add(method);
+    }
+    ran.sort(Comparator.comparingInt(earliest));
+    Utilities startUp = order.sharing(ran, SHARING_WEIGHT);
+    double averageWeight =
+        guide.traces().stream().mapToDouble(Guide.Trace::weight).average().orElse(1);
+    for (int i = 0; i < traces.size(); i++) {
+      Map<Bytecode, Integer> trace = traces.get(i);
+      int[] members =
+          IntStream.range(0, ran.size())
+              .filter(item -> trace.containsKey(ran.get(item)))
+              .boxed()
+              .sorted(Comparator.comparingInt(item -> trace.getOrDefault(ran.get(item), UNSEEN)))
+              .mapToInt(item -> item)
+              .toArray();
+      startUp.addTrace(
+          members,
+          (float) (guide.traces().get(i).weight() / Math.max(averageWeight, Double.MIN_NORMAL)));
+    }
+    return List.of(
+        partition(ran, startUp),
+        partition(mayRun, order.sharing(mayRun, 1)),
+        partition(unlikely, order.sharing(unlikely, 1)));
+  }
+
+  private List<Bytecode> calleesOf(Bytecode method) {
+    return requireNonNull(callees.get(method));
+  }
+
+  /** When each method probably first ran, as a position in a trace of functions. */
+  private Map<Bytecode, Integer> firstCallsOfMethods(
+      Guide.Trace trace, Predicate<Routine> isUnlikely) {
+    Int2IntMap positions = new Int2IntOpenHashMap();
+    Arrays.stream(trace.functions())
+        .forEach(function -> positions.putIfAbsent(function, positions.size()));
+    Map<Bytecode, Integer> times = new IdentityHashMap<>();
+    for (Bytecode method : inCallOrder) {
+      if (positions.containsKey(method.routine().function())
+          && !(method.executions() < Graph.NEVER)
+          && !isUnlikely.test(method.routine())) {
+        times.put(method, positions.get(method.routine().function()));
+      }
+    }
+    // Glue is in no trace. A dispatcher runs when its first target does, and a stub with its
+    // caller.
+    for (int i = inCallOrder.size() - 1; i >= 0; i--) {
+      Bytecode method = inCallOrder.get(i);
+      if (method.routine().function() == Routine.GLUE) {
+        calleesOf(method).stream()
+            .filter(times::containsKey)
+            .mapToInt(times::get)
+            .min()
+            .ifPresent(time -> times.put(method, time));
+      }
+    }
+    for (Bytecode method : inCallOrder) {
+      Integer time = times.get(method);
+      for (Bytecode callee : time == null ? List.<Bytecode>of() : calleesOf(method)) {
+        if (Double.isNaN(callee.executions()) && calleesOf(callee).isEmpty()) {
+          times.merge(callee, time, Math::min);
+        }
+      }
+    }
+    return times;
+  }
+
+  /** A utility for each routine and constant: the methods that are it or refer to it. */
+  private Utilities sharing(List<Bytecode> methods, float weight) {
+    Map<Object, IntArrayList> users = new LinkedHashMap<>();
+    for (int item = 0; item < methods.size(); item++) {
+      Bytecode method = methods.get(item);
+      for (Object shared :
+          Stream.concat(Stream.of(method.routine()), method.operands().stream()).toList()) {
+        if (shared instanceof Routine || shared instanceof Number) {
+          IntArrayList items = users.computeIfAbsent(shared, unused -> new IntArrayList(2));
+          if (items.isEmpty() || items.topInt() != item) {
+            items.add(item);
+          }
+        }
+      }
+    }
+    Utilities utilities = new Utilities(methods.size());
+    users.values().forEach(items -> utilities.add(items.elements(), items.size(), weight));
+    return utilities;
+  }
+
+  private static List<Bytecode> partition(List<Bytecode> methods, Utilities utilities) {
+    int depth = 32 - Integer.numberOfLeadingZeros(methods.size() / LEAF_METHODS);
+    BalancedPartitioning.Settings settings =
+        new BalancedPartitioning.Settings(depth, Integer.getInteger("bpiter", 10), 0.1f);
+    return Arrays.stream(utilities.order(settings)).mapToObj(methods::get).toList();
+  }
+}

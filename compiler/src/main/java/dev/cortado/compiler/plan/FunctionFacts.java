@@ -1,0 +1,93 @@
+package dev.cortado.compiler.plan;
+
+import dev.cortado.compiler.wasm.DecodedModule;
+import dev.cortado.compiler.wasm.Instructions;
+import dev.cortado.compiler.wasm.Opcode;
+import it.unimi.dsi.fastutil.ints.IntArrayList;
+import it.unimi.dsi.fastutil.ints.IntList;
+
+/**
+ * What one read of a function's code tells about it.
+ *
+ * @param callees the functions that it calls directly, in order and with repeats
+ * @param tailCallees the other functions that it tail-calls directly
+ * @param tailCallsItself whether it tail-calls itself, which is a loop
+ * @param tailCallsIndirectly whether it has an indirect tail call
+ * @param referenced the functions that it names in {@code ref.func}
+ * @param exposedTables the tables that it uses for more than {@code call_indirect} and their size
+ * @param resumeParameter the parameter that a loop around the whole body switches on, or -1. Go
+ *     compiles every function so, and passes zero except when it resumes a goroutine.
+ */
+public record FunctionFacts(
+    IntList callees,
+    IntList tailCallees,
+    boolean tailCallsItself,
+    boolean tailCallsIndirectly,
+    IntList referenced,
+    IntList exposedTables,
+    int resumeParameter) {
+  static FunctionFacts of(DecodedModule module, int function) {
+    IntList callees = new IntArrayList();
+    IntList tailCallees = new IntArrayList();
+    IntList referenced = new IntArrayList();
+    IntList tables = new IntArrayList();
+    if (module.isImported(function)) {
+      return new FunctionFacts(callees, tailCallees, false, false, referenced, tables, -1);
+    }
+    boolean indirectTail = false;
+    Instructions code = module.code(function);
+    int resumeParameter = resumeParameter(code.fork());
+    while (code.hasNext()) {
+      switch (code.next()) {
+        case CALL -> callees.add(code.index());
+        case RETURN_CALL -> tailCallees.add(code.index());
+        case RETURN_CALL_REF -> indirectTail = true;
+        case RETURN_CALL_INDIRECT -> {
+          indirectTail = true;
+          tables.add(code.secondIndex());
+        }
+        case REF_FUNC -> referenced.add(code.index());
+        case TABLE_GET, TABLE_SET, TABLE_GROW, TABLE_FILL -> tables.add(code.index());
+        case TABLE_INIT -> tables.add(code.secondIndex());
+        case TABLE_COPY -> tables.addAll(IntList.of(code.index(), code.secondIndex()));
+        default -> {}
+      }
+    }
+    boolean selfTail = tailCallees.removeIf(callee -> callee == function);
+    return new FunctionFacts(
+        callees, tailCallees, selfTail, indirectTail, referenced, tables, resumeParameter);
+  }
+
+  private static int resumeParameter(Instructions code) {
+    while (true) {
+      Opcode opcode = code.next();
+      if (opcode == Opcode.LOOP) {
+        int local = dispatchLocal(code.fork());
+        return local >= 0 && code.locals().isParameter(local) ? local : -1;
+      }
+      boolean setsPlainLocal =
+          opcode == Opcode.LOCAL_SET && !code.locals().isParameter(code.index());
+      if (opcode != Opcode.BLOCK && opcode != Opcode.GLOBAL_GET && !setsPlainLocal) {
+        return -1;
+      }
+    }
+  }
+
+  /**
+   * Given a cursor at a {@code loop}, returns the local that the loop does nothing but switch on at
+   * first, or -1. Such a loop stands for {@code goto}: set the local, and branch to the loop.
+   */
+  public static int dispatchLocal(Instructions code) {
+    Opcode opcode = code.next();
+    while (opcode == Opcode.BLOCK && code.blockType().parameters().isEmpty()) {
+      opcode = code.next();
+    }
+    int local = code.index();
+    return opcode == Opcode.LOCAL_GET && code.next() == Opcode.BR_TABLE ? local : -1;
+  }
+
+  /** Whether it tail-calls anything but itself. */
+  public boolean makesTailCalls() {
+    return tailCallsIndirectly || !tailCallees.isEmpty();
+  }
+}

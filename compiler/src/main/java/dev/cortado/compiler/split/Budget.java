@@ -1,0 +1,34 @@
+package dev.cortado.compiler.split;
+
+import dev.cortado.compiler.ir.Block;
+import dev.cortado.compiler.ir.Node;
+import dev.cortado.compiler.lower.Sizes;
+
+/**
+ * How much a method may hold.
+ *
+ * <p>C2 stops inlining into a method once its own bytes and those it has inlined reach 8,000, and a
+ * memory access is only fast when inlined. So a block that is expected to run weighs what it brings
+ * in as well as its own bytes.
+ *
+ * @param limit the most weight in one method
+ * @param inlinedShare how much of the inlined bytes to count, as not all blocks that may run do
+ * @param coldFrequency the frequency below which a block is taken never to run
+ * @param maxSwitchBytes switches above this size are made into trees first
+ */
+public record Budget(int limit, double inlinedShare, double coldFrequency, int maxSwitchBytes) {
+  int weightOf(Node statement, Block block) {
+    int bytes = Sizes.ofTree(statement);
+    return block.frequency < coldFrequency
+        ? bytes
+        : bytes + (int) (inlinedShare * Sizes.inlinedByTree(statement));
+  }
+
+  int weightOf(Block block) {
+    int weight = weightOf(block.exit(), block);
+    for (Node statement : block.effects) {
+      weight += weightOf(statement, block);
+    }
+    return weight;
+  }
+}

@@ -1,0 +1,63 @@
+package dev.cortado.compiler.wasm;
+
+import dev.cortado.runtime.v1.Descriptor;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** Reads function names and branch hints. A fault in either is no fault of the module. */
+final class CustomSections {
+  private static final int FUNCTION_NAMES = 1;
+
+  private final DecodedModule module;
+  private final List<Runnable> readers = new ArrayList<>();
+
+  CustomSections(DecodedModule module) {
+    this.module = module;
+  }
+
+  /** Keeps a section for when the functions are known. */
+  void note(String name, ByteReader content) {
+    if (name.equals("name")) {
+      readers.add(() -> readNames(content));
+    } else if (name.equals("metadata.code.branch_hint")) {
+      readers.add(() -> readBranchHints(content));
+    }
+  }
+
+  void apply() {
+    for (Runnable reader : readers) {
+      try {
+        reader.run();
+      } catch (InvalidModuleException damaged) {
+        // What came before the fault is kept.
+      }
+    }
+    for (Descriptor.Linkage linkage :
+        Stream.concat(module.exports.stream(), module.imports.stream()).toList()) {
+      if (linkage.space() == Descriptor.Space.FUNCTION) {
+        module.functionNames.putIfAbsent(linkage.index(), linkage.name());
+      }
+    }
+  }
+
+  private void readNames(ByteReader in) {
+    while (in.hasMore()) {
+      int id = in.u8();
+      ByteReader names = in.sized();
+      for (int left = id == FUNCTION_NAMES ? names.count() : 0; left > 0; left--) {
+        module.functionNames.put(names.u32(), names.name());
+      }
+    }
+  }
+
+  private void readBranchHints(ByteReader in) {
+    for (int functions = in.count(); functions > 0; functions--) {
+      int body = module.functions.get(in.index(module.functions.size(), "function")).start();
+      for (int hints = in.count(); hints > 0; hints--) {
+        int offset = body + in.u32();
+        (in.sized().u8() == 1 ? module.likelyBranches : module.unlikelyBranches).add(offset);
+      }
+    }
+  }
+}

@@ -1,0 +1,82 @@
+package dev.cortado.engine;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.cortado.compiler.CompileListener;
+import dev.cortado.compiler.CompilerSettings;
+import dev.cortado.compiler.ModuleCompiler;
+import dev.cortado.compiler.Optimization;
+import dev.cortado.compiler.guide.Guide;
+import dev.cortado.compiler.ir.Routine;
+import dev.cortado.compiler.wasm.DecodedModule;
+import dev.cortado.compiler.wasm.Digests;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.util.HexFormat;
+import java.util.Objects;
+import java.util.Set;
+import java.util.SortedMap;
+import org.jspecify.annotations.Nullable;
+
+/** The one place that calls the compiler, so that a cached module loads none of it. */
+final class Compilation {
+  private Compilation() {}
+
+  /**
+   * Compiles to a typed class of the given name, or for null to a class named after the content.
+   */
+  static SortedMap<String, byte[]> run(Request request, @Nullable String className)
+      throws IOException {
+    DecodedModule module = DecodedModule.decode(request.module());
+    CompileObserver observer =
+        Objects.requireNonNullElse(request.options().observer(), new CompileObserver() {});
+    Guide guide = guide(module, request);
+    if (!request.profiles().isEmpty()) {
+      observer.profileMatched(guide.matchedWeight());
+    }
+    CompileListener listener =
+        new CompileListener() {
+          @Override
+          public void progress(double done) {
+            observer.progress(done);
+          }
+
+          @Override
+          public void explain(Routine routine, String decision) {
+            observer.decision(routine.name(), decision);
+          }
+        };
+    String mainClass = className != null ? className : nameFromContent(request);
+    Set<Optimization> disabled = Optimization.listedIn(System.getProperty("cortado.disable", ""));
+    return run(
+        module,
+        new CompilerSettings(
+            mainClass,
+            request.name(),
+            className != null,
+            request.options().instrument(),
+            guide,
+            CompilerSettings.DEFAULT_BUDGET,
+            disabled,
+            false,
+            listener));
+  }
+
+  static SortedMap<String, byte[]> run(DecodedModule module, CompilerSettings settings) {
+    SortedMap<String, byte[]> files = ModuleCompiler.compile(module, settings);
+    files.put(ModuleFiles.MAIN_CLASS, settings.mainClass().getBytes(UTF_8));
+    return files;
+  }
+
+  @SuppressWarnings("UnusedVariable")
+  private static Guide guide(DecodedModule module, Request request) throws IOException {
+    return Guide.NONE;
+  }
+
+  /** Stack traces tell modules apart by their classes' names alone. */
+  private static String nameFromContent(Request request) {
+    ByteArrayOutputStream digests = new ByteArrayOutputStream();
+    request.parts().forEach(part -> digests.writeBytes(Digests.sha256(part)));
+    return "wasm.M" + HexFormat.of().formatHex(Digests.sha256(digests.toByteArray()), 0, 8);
+  }
+}

@@ -1,0 +1,112 @@
+package dev.cortado.engine;
+
+import dev.cortado.runtime.WasmModule;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.SortedMap;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Compiles WebAssembly modules while a program runs. Immutable and thread-safe: each {@code with}
+ * returns a copy.
+ *
+ * <pre>{@code
+ * WasmModule module = Cortado.create().compile(Path.of("add.wasm"));
+ * Object sum = module.instantiate(Imports.NONE).function("add").call(1, 2);
+ * }</pre>
+ *
+ * <p>A module's classes are unloaded once it and its instances are unreachable. Bad input is an
+ * {@link IllegalArgumentException} whose message gives the place and the cause.
+ */
+public final class Cortado {
+  private final @Nullable Path cache;
+  private final Request.Options options;
+
+  private Cortado(@Nullable Path cache, Request.Options options) {
+    this.cache = cache;
+    this.options = options;
+  }
+
+  /** A compiler with no cache and no profile. */
+  public static Cortado create() {
+    return new Cortado(null, new Request.Options(List.of(), false, null));
+  }
+
+  /** The user's cache folder: {@code $CORTADO_CACHE}, or else where the platform keeps caches. */
+  public static Path defaultCache() {
+    return ModuleCache.defaultFolder();
+  }
+
+  /** Keeps compiled modules in a folder, which any number of processes may share. */
+  public Cortado withCache(Path folder) {
+    return new Cortado(folder, options);
+  }
+
+  /** Adds a profile to be guided by. The file is read at each compilation. */
+  public Cortado withProfile(Path profile) {
+    List<Path> profiles = new ArrayList<>(options.profiles());
+    profiles.add(profile);
+    return new Cortado(
+        cache,
+        new Request.Options(List.copyOf(profiles), options.instrument(), options.observer()));
+  }
+
+  /** Makes code that records a profile; see {@link WasmModule#writeProfile}. */
+  public Cortado instrumented() {
+    return new Cortado(cache, new Request.Options(options.profiles(), true, options.observer()));
+  }
+
+  /** Reports on compilations. A module that comes from the cache has none. */
+  public Cortado withObserver(CompileObserver observer) {
+    return new Cortado(
+        cache, new Request.Options(options.profiles(), options.instrument(), observer));
+  }
+
+  /** Compiles a module's file. */
+  public WasmModule compile(Path file) throws IOException {
+    return compile(Request.of(file, options));
+  }
+
+  /** Compiles a module's bytes. */
+  public WasmModule compile(byte[] module) throws IOException {
+    return compile(Request.of("module.wasm", module.clone(), options));
+  }
+
+  private WasmModule compile(Request request) throws IOException {
+    ModuleFiles files = cache == null ? null : new ModuleCache(cache).find(request);
+    if (files == null) {
+      SortedMap<String, byte[]> compiled = Compilation.run(request, null);
+      if (cache != null) {
+        new ModuleCache(cache).store(request, compiled);
+      }
+      files = ModuleFiles.of(compiled);
+    }
+    return ModuleLoader.load(files);
+  }
+
+  /**
+   * Loads a jar that {@link #writeJar} or {@link #writeLibrary} made, in a class loader of its own.
+   */
+  public static WasmModule load(Path jar) throws IOException {
+    return ModuleLoader.load(new JarFiles(jar));
+  }
+
+  /** Compiles a module to a jar that holds the runtime too, and that {@code java -jar} runs. */
+  public void writeJar(Path module, Path jar) throws IOException {
+    Jars.writeStandAlone(Compilation.run(Request.of(module, options), null), jar);
+  }
+
+  /** Compiles a module to a jar with a typed class of the given name, which needs the runtime. */
+  public void writeLibrary(Path module, String className, Path jar) throws IOException {
+    Jars.writeLibrary(Compilation.run(Request.of(module, options), className), jar);
+  }
+
+  /** Returns the files of a typed class and its module, by their paths on a class path. */
+  public SortedMap<String, byte[]> libraryFiles(Path module, String className) throws IOException {
+    SortedMap<String, byte[]> files = Compilation.run(Request.of(module, options), className);
+    files.remove(ModuleFiles.MAIN_CLASS);
+    return files;
+  }
+}

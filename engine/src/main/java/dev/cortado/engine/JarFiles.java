@@ -1,0 +1,53 @@
+package dev.cortado.engine;
+
+import java.io.EOFException;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.FileSystemException;
+import java.nio.file.Path;
+import java.util.zip.CRC32;
+import java.util.zip.ZipEntry;
+import java.util.zip.ZipException;
+import java.util.zip.ZipFile;
+import org.jspecify.annotations.Nullable;
+
+/** Reads a compiled module from a jar, file by file as classes are loaded. */
+final class JarFiles implements ModuleFiles {
+  private final Path path;
+
+  /** Closed by the JDK once it is unreachable, and it is needed until then. */
+  private final ZipFile zip;
+
+  JarFiles(Path path) throws IOException {
+    this.path = path;
+    try {
+      zip = new ZipFile(path.toFile());
+    } catch (ZipException e) {
+      throw damaged(e);
+    }
+  }
+
+  @Override
+  public byte @Nullable [] read(String name) throws IOException {
+    ZipEntry entry = zip.getEntry(name);
+    if (entry == null) {
+      return null;
+    }
+    try (InputStream in = zip.getInputStream(entry)) {
+      byte[] bytes = in.readAllBytes();
+      CRC32 checksum = new CRC32();
+      checksum.update(bytes);
+      if (checksum.getValue() != entry.getCrc()) {
+        throw new ZipException("wrong checksum of " + name);
+      }
+      return bytes;
+    } catch (ZipException | EOFException e) {
+      throw damaged(e);
+    }
+  }
+
+  private IOException damaged(IOException cause) {
+    return new FileSystemException(
+        path.toString(), null, "the jar is damaged: " + cause.getMessage());
+  }
+}

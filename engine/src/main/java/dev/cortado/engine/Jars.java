@@ -1,0 +1,53 @@
+package dev.cortado.engine;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.LocalDateTime;
+import java.util.Map;
+import java.util.SortedMap;
+import java.util.jar.JarFile;
+import java.util.zip.ZipEntry;
+import java.util.zip.ZipOutputStream;
+
+/** Writes jars whose bytes depend on nothing but their content. */
+final class Jars {
+  private static final String MANIFEST = "Manifest-Version: 1.0\r\n";
+
+  private Jars() {}
+
+  static void writeLibrary(SortedMap<String, byte[]> files, Path jar) throws IOException {
+    write(MANIFEST, files, jar);
+  }
+
+  static void writeStandAlone(SortedMap<String, byte[]> files, Path jar) throws IOException {
+    ClassPathEntry.holding("dev/cortado/runtime/WasmModule.class")
+        .copyPackage("dev/cortado/runtime", files);
+    ClassPathEntry.holding("dev/cortado/wasi/Launcher.class")
+        .copyPackage("dev/cortado/wasi", files);
+    write(MANIFEST + "Main-Class: dev.cortado.wasi.Launcher\r\n", files, jar);
+  }
+
+  private static void write(String manifest, SortedMap<String, byte[]> files, Path jar)
+      throws IOException {
+    AtomicFile.write(
+        jar,
+        out -> {
+          try (ZipOutputStream zip = new ZipOutputStream(out)) {
+            add(zip, JarFile.MANIFEST_NAME, (manifest + "\r\n").getBytes(UTF_8));
+            for (Map.Entry<String, byte[]> file : files.entrySet()) {
+              add(zip, file.getKey(), file.getValue());
+            }
+          }
+        });
+  }
+
+  private static void add(ZipOutputStream zip, String path, byte[] bytes) throws IOException {
+    ZipEntry entry = new ZipEntry(path);
+    entry.setTimeLocal(LocalDateTime.of(2000, 1, 1, 0, 0));
+    zip.putNextEntry(entry);
+    zip.write(bytes);
+    zip.closeEntry();
+  }
+}

@@ -1,0 +1,48 @@
+package dev.cortado.engine;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.IOException;
+import java.nio.file.FileSystemException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** All that a compiled module depends on, besides the compiler. */
+record Request(String name, byte[] module, List<byte[]> profiles, Options options) {
+  /** As the compiler's own limit, which is not referred to so that the compiler need not load. */
+  private static final int MAX_FILE_BYTES = 1 << 30;
+
+  record Options(List<Path> profiles, boolean instrument, @Nullable CompileObserver observer) {}
+
+  static Request of(Path file, Options options) throws IOException {
+    return of(String.valueOf(file.getFileName()), read(file), options);
+  }
+
+  static Request of(String name, byte[] module, Options options) throws IOException {
+    List<byte[]> profiles = new ArrayList<>();
+    for (Path profile : options.profiles()) {
+      profiles.add(read(profile));
+    }
+    return new Request(name, module, profiles, options);
+  }
+
+  private static byte[] read(Path file) throws IOException {
+    if (Files.isDirectory(file)) {
+      throw new FileSystemException(file.toString(), null, "is a directory");
+    } else if (Files.size(file) > MAX_FILE_BYTES) {
+      throw new FileSystemException(file.toString(), null, "is larger than the limit of 1 GiB");
+    }
+    return Files.readAllBytes(file);
+  }
+
+  /** The parts that identify the request, in order. */
+  List<byte[]> parts() {
+    List<byte[]> parts = new ArrayList<>(profiles);
+    parts.add(0, (options.instrument() + " " + profiles.size() + " " + name).getBytes(UTF_8));
+    parts.add(module);
+    return parts;
+  }
+}

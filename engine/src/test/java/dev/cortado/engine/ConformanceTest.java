@@ -1,0 +1,44 @@
+package dev.cortado.engine;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
+
+/** Runs the WebAssembly conformance suite, whole, in every mode. */
+class ConformanceTest {
+  @ParameterizedTest
+  @EnumSource(Mode.class)
+  void everyCommandPasses(Mode mode) throws IOException {
+    List<Path> scripts = new ArrayList<>();
+    for (String suite : List.of("core", "legacy-exceptions")) {
+      try (Stream<Path> files = Files.list(Shared.folder("spec/" + suite))) {
+        files.filter(file -> file.toString().endsWith(".jsonl")).sorted().forEach(scripts::add);
+      }
+    }
+    assertThat(scripts).hasSize(261);
+    int splitsBefore = Mode.SPLITS.get();
+    int inlinedBefore = Mode.INLINED.get();
+    List<SpecScript> run =
+        scripts.parallelStream().map(script -> new SpecScript(script, mode).run()).toList();
+    int commands = run.stream().mapToInt(SpecScript::commandCount).sum();
+    List<String> failures =
+        run.stream().flatMap(script -> script.failures().stream().limit(3)).toList();
+    System.out.printf(
+        "%s: %d commands, none skipped, %d splits%n",
+        mode, commands, Mode.SPLITS.get() - splitsBefore);
+    assertThat(String.join("\n", failures)).isEmpty();
+    assertThat(commands).isGreaterThan(61_000);
+    if (mode == Mode.TINY_METHODS) {
+      assertThat(Mode.SPLITS.get() - splitsBefore).isGreaterThan(500);
+    } else if (mode == Mode.RANDOM_PROFILE) {
+      assertThat(Mode.INLINED.get() - inlinedBefore).isGreaterThan(500);
+    }
+  }
+}

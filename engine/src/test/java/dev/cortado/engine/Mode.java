@@ -1,0 +1,69 @@
+package dev.cortado.engine;
+
+import dev.cortado.compiler.CompileListener;
+import dev.cortado.compiler.CompilerSettings;
+import dev.cortado.compiler.Optimization;
+import dev.cortado.compiler.guide.Guide;
+import dev.cortado.compiler.ir.Routine;
+import dev.cortado.compiler.wasm.DecodedModule;
+import dev.cortado.runtime.WasmModule;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.util.Arrays;
+import java.util.EnumSet;
+import java.util.Set;
+import java.util.SortedMap;
+import java.util.concurrent.atomic.AtomicInteger;
+
+/** Ways to compile, none of which may change what a module computes. */
+enum Mode {
+  PLAIN,
+  TINY_METHODS,
+  INSTRUMENTED,
+  RANDOM_PROFILE,
+  UNOPTIMIZED;
+
+  static final AtomicInteger SPLITS = new AtomicInteger();
+  static final AtomicInteger INLINED = new AtomicInteger();
+  private static final AtomicInteger MODULES = new AtomicInteger();
+
+  SortedMap<String, byte[]> files(byte[] wasm) {
+    DecodedModule module = DecodedModule.decode(wasm);
+    int seed = Arrays.hashCode(wasm);
+    CompileListener counter =
+        new CompileListener() {
+          @Override
+          public void explain(Routine routine, String decision) {
+            SPLITS.addAndGet(decision.contains("split off") ? 1 : 0);
+            INLINED.addAndGet(decision.contains(" inlined ") ? 1 : 0);
+          }
+        };
+    Set<Optimization> disabled =
+        this == UNOPTIMIZED ? EnumSet.complementOf(EnumSet.of(Optimization.POLLS)) : Set.of();
+    int budget =
+        this == TINY_METHODS
+            ? 200
+            : this == RANDOM_PROFILE && seed % 2 == 0 ? 600 : CompilerSettings.DEFAULT_BUDGET;
+    Guide guide = this == RANDOM_PROFILE ? new RandomGuide(module, seed) : Guide.NONE;
+    return Compilation.run(
+        module,
+        new CompilerSettings(
+            "test.M" + MODULES.incrementAndGet(),
+            "test.wasm",
+            false,
+            this == INSTRUMENTED,
+            guide,
+            budget,
+            disabled,
+            true,
+            counter));
+  }
+
+  WasmModule compile(byte[] wasm) {
+    try {
+      return ModuleLoader.load(ModuleFiles.of(files(wasm)));
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+}

@@ -1,0 +1,170 @@
+package dev.cortado.wasi;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import dev.cortado.runtime.GuestException;
+import dev.cortado.runtime.Trap;
+import dev.cortado.runtime.WasmModule;
+import java.io.FileDescriptor;
+import java.io.FileInputStream;
+import java.io.FileOutputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Runs a WASI command as a process: what a stand-alone jar does, and what {@code cortado run}
+ * builds on. The system properties {@code cortado.dir} and {@code cortado.env} grant directories
+ * and variables, each as a list with commas.
+ */
+public abstract class Launcher implements Runnable {
+  /** The exit status after a trap, as after {@code abort()}. */
+  public static final int TRAPPED = 134;
+
+  /** The name of the resource that holds the name of a jar's main class. */
+  public static final String MODULE_RESOURCE = "META-INF/cortado/main";
+
+  /** Only what is touched takes memory. Interpreted frames are large, and C programs recurse. */
+  private static final long STACK_BYTES = 256 << 20;
+
+  private static final int SHOWN_FRAMES = 40;
+
+  private int status;
+  private @Nullable Throwable failure;
+
+  /** A launcher of whatever {@link #execute} does. */
+  protected Launcher() {}
+
+  /** Runs the jar's module, and exits with its status. */
+  public static void main(String[] arguments) throws IOException, ClassNotFoundException {
+    ClassLoader loader = Launcher.class.getClassLoader();
+    try (InputStream name = requireNonNull(loader.getResourceAsStream(MODULE_RESOURCE))) {
+      WasmModule module =
+          WasmModule.load(Class.forName(new String(name.readAllBytes(), UTF_8), false, loader));
+      Wasi.Builder grants =
+          forProcess(module, List.of(arguments), listed("cortado.dir"), listed("cortado.env"));
+      System.exit(
+          new Launcher() {
+            @Override
+            protected int execute() {
+              try (Wasi wasi = grants.build()) {
+                return wasi.run(module);
+              }
+            }
+          }.launch());
+    } catch (IllegalArgumentException e) {
+      System.err.println("cortado: " + e.getMessage());
+      System.exit(1);
+    }
+  }
+
+  private static List<String> listed(String property) {
+    String value = System.getProperty(property, "");
+    return value.isEmpty() ? List.of() : List.of(value.split(",", -1));
+  }
+
+  /**
+   * Grants this process's streams, and what a command line asks for.
+   *
+   * @param directories each as {@code HOST} or {@code HOST::GUEST}
+   * @param variables each as {@code NAME=VALUE}, or as {@code NAME} to pass on this process's value
+   */
+  public static Wasi.Builder forProcess(
+      WasmModule module, List<String> arguments, List<String> directories, List<String> variables) {
+    Wasi.Builder grants =
+        Wasi.builder()
+            .arguments(List.of(module.name()))
+            .arguments(arguments)
+            .stdin(new FileInputStream(FileDescriptor.in));
+    grants
+        .stdout(new FileOutputStream(FileDescriptor.out).getChannel())
+        .stderr(new FileOutputStream(FileDescriptor.err).getChannel());
+    for (int stream = 0; stream < 3; stream++) {
+      if (isTerminal(stream)) {
+        grants.terminal(stream);
+      }
+    }
+    for (String directory : directories) {
+      int split = directory.indexOf("::");
+      Path host = Path.of(split < 0 ? directory : directory.substring(0, split));
+      if (host.toString().isEmpty() || !Files.isDirectory(host)) {
+        throw new IllegalArgumentException(
+            directory + (Files.isRegularFile(host) ? ": not a directory" : ": no such directory"));
+      }
+      grants.directory(directory.substring(split < 0 ? 0 : split + 2), host);
+    }
+    for (String variable : variables) {
+      int split = variable.indexOf('=');
+      String value = split < 0 ? System.getenv(variable) : variable.substring(split + 1);
+      if (value != null) {
+        grants.environment(split < 0 ? variable : variable.substring(0, split), value);
+      }
+    }
+    return grants;
+  }
+
+  /** Whether standard stream 0, 1 or 2 of this process is a terminal. */
+  @SuppressWarnings("SystemConsoleNull")
+  public static boolean isTerminal(int stream) {
+    try {
+      String device = Files.readSymbolicLink(Path.of("/proc/self/fd/" + stream)).toString();
+      return device.startsWith("/dev/pts/") || device.startsWith("/dev/tty");
+    } catch (IOException notLinux) {
+      return System.console() != null;
+    }
+  }
+
+  /** Runs the guest, and returns the exit status. */
+  protected abstract int execute();
+
+  @Override
+  public final void run() {
+    try {
+      status = execute();
+    } catch (Trap | GuestException e) {
+      report(e);
+      status = TRAPPED;
+    } catch (RuntimeException | Error e) {
+      failure = e;
+    }
+  }
+
+  /** Calls {@link #execute} on a large stack. A trap is reported, and gives {@link #TRAPPED}. */
+  public final int launch() {
+    Thread guest = new Thread(null, this, "guest", STACK_BYTES);
+    guest.start();
+    try {
+      guest.join();
+    } catch (InterruptedException e) {
+      guest.interrupt();
+      Thread.currentThread().interrupt();
+      return TRAPPED;
+    }
+    if (failure instanceof Error error) {
+      throw error;
+    } else if (failure instanceof RuntimeException exception) {
+      throw exception;
+    }
+    return status;
+  }
+
+  private static void report(RuntimeException stop) {
+    StringBuilder text =
+        new StringBuilder(stop instanceof Trap ? "cortado: trap: " : "cortado: ")
+            .append(stop.getMessage());
+    List<Trap.Frame> frames = stop instanceof Trap trap ? trap.guestStack() : List.of();
+    for (Trap.Frame frame : frames.subList(0, Math.min(frames.size(), SHOWN_FRAMES))) {
+      String name = frame.function().replaceAll("\\p{Cc}", "?");
+      text.append("\n    at ")
+          .append(name)
+          .append(" (0x")
+          .append(Integer.toHexString(frame.offset()))
+          .append(')');
+    }
+    System.err.println(frames.size() > SHOWN_FRAMES ? text.append("\n    ...") : text);
+  }
+}
