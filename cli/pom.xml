@@ -35,6 +35,14 @@
 
   <build>
     <finalName>cortado</finalName>
+    <resources>
+      <resource>
+        <directory>../demo</directory>
+        <includes>
+          <include>demo.wasm</include>
+        </includes>
+      </resource>
+    </resources>
     <plugins>
       <plugin>
         <artifactId>maven-jar-plugin</artifactId>

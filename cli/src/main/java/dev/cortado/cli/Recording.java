@@ -3,13 +3,36 @@ package dev.cortado.cli;
 import dev.cortado.runtime.WasmModule;
 import dev.cortado.wasi.Launcher;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 
-/** Writes the profile of a run, however the run ends. */
+/** Writes the profile of a run, however the run ends: by exit, trap or Ctrl-C. */
 final class Recording {
   private Recording() {}
 
   static int whileRunning(WasmModule module, Path file, Launcher run) throws IOException {
-    return run.launch();
+    if (!module.isInstrumented()) {
+      throw new IllegalArgumentException(
+          "this jar does not record; compile it with --instrument, or run the .wasm");
+    }
+    Path folder = file.toAbsolutePath().getParent();
+    if (folder == null || !Files.isDirectory(folder) || Files.isDirectory(file)) {
+      throw new UserError(file, Files.isDirectory(file) ? "is a directory" : "no such directory");
+    }
+    Thread onSignal = new Thread(() -> UserError.in(file, () -> write(module, file)));
+    Runtime.getRuntime().addShutdownHook(onSignal);
+    int status;
+    try {
+      status = run.launch();
+    } finally {
+      Runtime.getRuntime().removeShutdownHook(onSignal);
+    }
+    UserError.in(file, () -> write(module, file));
+    return status;
+  }
+
+  private static Path write(WasmModule module, Path file) throws IOException {
+    module.writeProfile(file);
+    return file;
   }
 }

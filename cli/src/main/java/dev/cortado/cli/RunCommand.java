@@ -143,6 +143,9 @@ final class RunCommand implements Callable<Integer> {
     int iterations = repeat == null ? 0 : Quantities.count("--repeat", repeat);
     Path path = Path.of(file);
     try {
+      if (profileOut != null) {
+        Outputs.requireDistinct(Path.of(profileOut), List.of(path));
+      }
       WasmModule module = load(path);
       Wasi.Builder grants = grants(module);
       GuestRun run =

@@ -9,7 +9,10 @@ import org.jspecify.annotations.Nullable;
  */
 enum Subcommand {
   RUN("RunCommand"),
-  COMPILE("CompileCommand");
+  COMPILE("CompileCommand"),
+  PROFILE("ProfileCommand"),
+  ORDER("OrderCommand"),
+  DEMO("DemoCommand");
 
   private final String className;
 

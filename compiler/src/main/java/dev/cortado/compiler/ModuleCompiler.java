@@ -5,6 +5,7 @@ import dev.cortado.compiler.build.Routines;
 import dev.cortado.compiler.emit.Bytecode;
 import dev.cortado.compiler.ir.Routine;
 import dev.cortado.compiler.output.CodeClasses;
+import dev.cortado.compiler.output.CounterResource;
 import dev.cortado.compiler.output.DescriptorWriter;
 import dev.cortado.compiler.output.Facade;
 import dev.cortado.compiler.output.InstanceClass;
@@ -14,6 +15,7 @@ import dev.cortado.compiler.plan.CounterPlan;
 import dev.cortado.compiler.plan.ModulePlan;
 import dev.cortado.compiler.wasm.DecodedModule;
 import dev.cortado.runtime.v1.Descriptor;
+import dev.cortado.runtime.v1.ProfileWriter;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
@@ -97,6 +99,9 @@ public final class ModuleCompiler {
             settings.moduleName(),
             facade.typedImports(),
             counters == null ? 0 : counters.size()));
+    if (counters != null) {
+      files.put(path + ProfileWriter.SUFFIX, CounterResource.write(plan, counters));
+    }
     settings.listener().progress(1);
     return files;
   }

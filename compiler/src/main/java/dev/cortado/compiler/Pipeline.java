@@ -25,7 +25,7 @@ import org.jspecify.annotations.Nullable;
 final class Pipeline {
   /** How much of what a function could inline it does, where no profile says which blocks run. */
   private static final double UNMEASURED_SHARE =
-      Double.parseDouble(System.getProperty("share", "0.7"));
+      Double.parseDouble(System.getProperty("share", "0.6"));
 
   private static final int MAX_TREE_BYTES = 160;
   private static final int MIN_BUDGET = 50;

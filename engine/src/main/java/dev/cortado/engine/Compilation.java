@@ -7,11 +7,15 @@ import dev.cortado.compiler.CompilerSettings;
 import dev.cortado.compiler.ModuleCompiler;
 import dev.cortado.compiler.Optimization;
 import dev.cortado.compiler.guide.Guide;
+import dev.cortado.compiler.guide.ProfileGuide;
 import dev.cortado.compiler.ir.Routine;
 import dev.cortado.compiler.wasm.DecodedModule;
 import dev.cortado.compiler.wasm.Digests;
+import dev.cortado.profile.Profile;
+import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.nio.file.FileSystemException;
 import java.util.HexFormat;
 import java.util.Objects;
 import java.util.Set;
@@ -68,9 +72,20 @@ final class Compilation {
     return files;
   }
 
-  @SuppressWarnings("UnusedVariable")
   private static Guide guide(DecodedModule module, Request request) throws IOException {
-    return Guide.NONE;
+    if (request.profiles().isEmpty()) {
+      return Guide.NONE;
+    }
+    ProfileGuide guide = new ProfileGuide(module);
+    for (int i = 0; i < request.profiles().size(); i++) {
+      String file = request.options().profiles().get(i).toString();
+      try {
+        guide.add(Profile.read(file, new ByteArrayInputStream(request.profiles().get(i))));
+      } catch (IllegalArgumentException unfit) {
+        throw new FileSystemException(file, null, unfit.getMessage());
+      }
+    }
+    return guide;
   }
 
   /** Stack traces tell modules apart by their classes' names alone. */

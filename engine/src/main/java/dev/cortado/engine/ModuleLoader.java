@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.cortado.runtime.LinkException;
 import dev.cortado.runtime.WasmModule;
 import dev.cortado.runtime.v1.GcObject;
+import dev.cortado.runtime.v1.LoadedModule;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -44,7 +45,7 @@ final class ModuleLoader extends ClassLoader {
     }
     try {
       ModuleLoader loader = new ModuleLoader(files, new String(name, UTF_8));
-      return WasmModule.load(loader.loadClass(loader.mainClass));
+      return LoadedModule.load(loader.loadClass(loader.mainClass));
     } catch (ClassNotFoundException e) {
       throw new LinkException("the jar lacks its class " + e.getMessage());
     }

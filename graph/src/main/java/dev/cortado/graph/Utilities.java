@@ -20,7 +20,14 @@ public final class Utilities {
    * items have it.
    */
   public void add(int[] items, int count, float weight) {
-    if (count > 1 && 2L * count <= byItem.length && weight > 0) {
+    if (2L * count <= byItem.length) {
+      addAlways(items, count, weight);
+    }
+  }
+
+  /** Adds a utility even if most items have it. */
+  public void addAlways(int[] items, int count, float weight) {
+    if (count > 1 && weight > 0) {
       for (int i = 0; i < count; i++) {
         byItem[items[i]].add(weights.size());
       }

@@ -1,6 +1,9 @@
 package dev.cortado.runtime;
 
 import dev.cortado.runtime.v1.LoadedModule;
+import dev.cortado.runtime.v1.ProfileAtExit;
+import java.io.IOException;
+import java.nio.file.Path;
 import java.util.List;
 
 /** A compiled module. It is immutable, and any number of threads may instantiate it at once. */
@@ -42,7 +45,9 @@ public interface WasmModule {
    * @throws LinkException if it was compiled for another version of the runtime
    */
   static WasmModule load(Class<?> mainClass) {
-    return LoadedModule.load(mainClass);
+    LoadedModule module = LoadedModule.load(mainClass);
+    ProfileAtExit.arrange(module);
+    return module;
   }
 
   /** The name of the file that it was compiled from. */
@@ -68,4 +73,15 @@ public interface WasmModule {
   default Instance instantiate(Imports imports) {
     return instantiate(imports, Limits.DEFAULT);
   }
+
+  /** Whether the module was compiled to record a profile. */
+  boolean isInstrumented();
+
+  /**
+   * Writes what all instances on all threads have counted so far, as a pprof file. The file is
+   * replaced whole or not at all.
+   *
+   * @throws IllegalStateException if the module is not instrumented
+   */
+  void writeProfile(Path file) throws IOException;
 }

@@ -61,6 +61,9 @@ final class CallTranslator {
               g.invoke(LOCATE, g.instance(), translation.nonNull(operand)),
               arguments);
     }
+    if (g.isReachable()) {
+      function.probes.count(code.offset(), 0);
+    }
   }
 
   private void callDirectly(int callee, List<Node> arguments) {

@@ -29,6 +29,12 @@ public final class Bytecode {
   /** HotSpot never compiles a method of more bytes than this ({@code HugeMethodLimit}). */
   public static final int MAX_BYTES = 8_000;
 
+  /** C2 inlines no method of more bytes than this ({@code FreqInlineSize}). */
+  private static final int MAX_INLINED_BYTES = 325;
+
+  /** About how much smaller than {@link #bytes} a method of that size may turn out. */
+  private static final int SHRINKAGE = 15;
+
   // Opcodes that the JVM leaves unused.
   private static final int LABEL = 0xF0;
   private static final int HANDLER_LABEL = 0xF1;
@@ -94,6 +100,20 @@ public final class Bytecode {
         .map(Routine.class::cast)
         .distinct()
         .toList();
+  }
+
+  /** Keeps C2 from inlining the method, by ending it with code that nothing reaches. */
+  void padBeyondInlining() {
+    if (bytes <= MAX_INLINED_BYTES + SHRINKAGE) {
+      int padding = newLabel();
+      jumpedTo.set(padding);
+      label(padding);
+      while (bytes <= MAX_INLINED_BYTES + SHRINKAGE) {
+        op(Opcodes.NOP);
+      }
+      op(Opcodes.ACONST_NULL);
+      op(Opcodes.ATHROW);
+    }
   }
 
   void finish(int maxStack) {

@@ -10,6 +10,7 @@ import dev.cortado.compiler.ir.JvmMethod;
 import dev.cortado.compiler.ir.Kind;
 import dev.cortado.compiler.ir.Node;
 import dev.cortado.compiler.ir.Op;
+import dev.cortado.compiler.lower.Sizes;
 import dev.cortado.runtime.v1.MemoryAccess;
 import dev.cortado.runtime.v1.MemoryView;
 import java.util.ArrayList;
@@ -31,6 +32,12 @@ public final class MethodEmitter {
   private static final JvmMethod OUT_OF_BOUNDS = JvmMethod.of(MemoryAccess.class, "fail");
   private static final JvmField SIZE = JvmField.of(MemoryView.class, "size");
   private static final String THROWABLE = "Ljava/lang/Throwable;";
+
+  /**
+   * C2 inlines small methods first come, first served, and then has no budget left for the caller's
+   * own accessors. So a method that would take more than this is kept from being inlined.
+   */
+  private static final int MAX_INLINING_BURDEN = Integer.getInteger("burden", 500);
 
   private final Graph graph;
   private final Slots slots;
@@ -57,8 +64,24 @@ public final class MethodEmitter {
     emitter.skipEmptyBlocks();
     emitter.zeroSlots();
     emitter.emitBlocks();
+    if (inliningBurden(graph) > MAX_INLINING_BURDEN) {
+      emitter.code.padBeyondInlining();
+    }
     emitter.code.finish(emitter.trees.maxStack());
     return emitter.code;
+  }
+
+  /** What the code that may run would take of the budget of a caller that it was inlined into. */
+  private static int inliningBurden(Graph graph) {
+    int burden = 0;
+    for (Block block : graph.blocks) {
+      if (!(block.frequency * graph.entries < Graph.NEVER) || graph.entries == 0) {
+        burden +=
+            Sizes.inlinedByTree(block.exit())
+                + block.effects.stream().mapToInt(Sizes::inlinedByTree).sum();
+      }
+    }
+    return burden;
   }
 
   /** Only forward jumps are skipped, which rules out cycles. */

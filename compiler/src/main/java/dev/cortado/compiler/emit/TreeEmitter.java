@@ -53,12 +53,12 @@ final class TreeEmitter {
       String handleType = VarHandle.class.descriptorString();
       return new Accessors(
           new JvmMethod(
-              Opcodes.INVOKESTATIC, owner, "load" + name, List.of("I", "I", view), result),
+              Opcodes.INVOKESTATIC, owner, "load" + name, List.of(view, "I", "I"), result),
           new JvmMethod(
-              Opcodes.INVOKESTATIC, owner, "store" + name, List.of("I", value, "I", view), "V"),
-          new JvmMethod(Opcodes.INVOKESTATIC, owner, "load" + name, List.of("I", view), result),
+              Opcodes.INVOKESTATIC, owner, "store" + name, List.of(view, "I", "I", value), "V"),
+          new JvmMethod(Opcodes.INVOKESTATIC, owner, "load" + name, List.of(view, "I"), result),
           new JvmMethod(
-              Opcodes.INVOKESTATIC, owner, "store" + name, List.of("I", value, view), "V"),
+              Opcodes.INVOKESTATIC, owner, "store" + name, List.of(view, "I", value), "V"),
           new JvmField(owner, width.name(), handleType),
           new JvmMethod(
               Opcodes.INVOKEVIRTUAL, handle, "get", List.of(handleType, "[B", "I"), value),
@@ -239,27 +239,26 @@ final class TreeEmitter {
     boolean isStore = node.op == Op.STORE;
     boolean isByte = access.width() == Access.Width.BYTE;
     Node view = node.inputs[node.inputs.length - 1];
+    if (access.direct() && !isByte) {
+      code.refer(Opcodes.GETSTATIC, accessors.handle());
+    }
+    emit(view, depth + 1);
     if (access.direct()) {
-      if (!isByte) {
-        code.refer(Opcodes.GETSTATIC, accessors.handle());
-      }
-      emit(view, depth + 1);
       code.refer(Opcodes.GETFIELD, BYTES);
     }
     emit(node.inputs[0], depth + 2);
-    if (!access.checked() && node.value != 0) {
+    if (access.checked()) {
+      constant(Kind.INT, node.value);
+    } else if (node.value != 0) {
       constant(Kind.INT, node.value);
       code.op(Opcodes.IADD);
     }
     if (isStore) {
-      emit(node.inputs[1], depth + 3);
+      emit(node.inputs[1], depth + 4);
     }
     if (access.checked()) {
-      constant(Kind.INT, node.value);
-      emit(view, depth + 4);
       invoke(isStore ? accessors.checkedStore() : accessors.checkedLoad(), node.site);
     } else if (!access.direct()) {
-      emit(view, depth + 3);
       invoke(isStore ? accessors.store() : accessors.load(), site);
     } else if (isByte) {
       code.op(isStore ? Opcodes.BASTORE : Opcodes.BALOAD);

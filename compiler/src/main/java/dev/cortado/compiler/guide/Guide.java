@@ -55,16 +55,6 @@ public interface Guide {
     return List.of();
   }
 
-  /** How many instructions were executed in the function itself. */
-  default long instructions(int function) {
-    return 0;
-  }
-
-  /** The sum of {@link #instructions} over the module. */
-  default long totalInstructions() {
-    return 0;
-  }
-
   /** One trace for each recorded run. */
   default List<Trace> traces() {
     return List.of();

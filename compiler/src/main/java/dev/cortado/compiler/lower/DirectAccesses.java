@@ -13,14 +13,18 @@ import java.util.List;
  * Chooses the loads and stores that use the memory's array themselves; see {@link Access#direct}.
  */
 public final class DirectAccesses {
-  private static final double HOT = Double.parseDouble(System.getProperty("direct", "1e300"));
+  /**
+   * How often a block must have run. A direct access is always inlined by C2, but C1 inlines it
+   * too, and slowly: used everywhere, it doubles the time of a first run.
+   */
+  private static final double HOT = Double.parseDouble(System.getProperty("direct", "1e6"));
 
   private DirectAccesses() {}
 
   /** Rewrites the accesses of hot blocks. Needs frequencies. */
   public static void run(Graph graph) {
     for (Block block : graph.blocks) {
-      if (block.frequency * (graph.isMeasured() ? graph.entries : 1) >= HOT) {
+      if (block.frequency * graph.entries >= HOT) {
         List<Node> effects = block.effects;
         block.effects = new ArrayList<>();
         effects.forEach(effect -> appendDirect(graph, block, effect));

@@ -11,8 +11,9 @@ public final class Sizes {
   /** A load or store of a variable outside the first four slots. */
   public static final int VARIABLE = 2;
 
-  // What C2 adds to a method's inlining count for each of these, measured with PrintInlining.
-  private static final int INLINED_VAR_HANDLE = 30;
+  // What each adds to C2's count of inlined bytes. A VarHandle adds only 30, but also so many nodes
+  // that about 55 of them reach NodeCountInliningCutoff, after which nothing more is inlined.
+  private static final int INLINED_VAR_HANDLE = Integer.getInteger("vh", 80);
   private static final int INLINED_ACCESSOR = 13;
   private static final int INLINED_CHECK = 22;
   private static final int INLINED_HELPER = 20;

@@ -13,11 +13,14 @@ import java.util.BitSet;
  * Numbers the counters of an instrumented module. Each belongs to an instruction, by its offset.
  *
  * <p>Counters sit on function entries, on the edges out of conditional branches, on unconditional
- * branches to loops, and on catch clauses. How often anything else ran follows from those.
+ * branches to loops, on catch clauses, and after calls that are apt not to return. How often
+ * anything else ran follows from those.
  */
 public final class CounterPlan {
   private final Int2IntMap firstCounters = new Int2IntOpenHashMap();
-  private int size;
+
+  /** Even a module without code has a counter, which is how it is known to be instrumented. */
+  private int size = 1;
 
   /** Numbers the counters of all functions. */
   public CounterPlan(DecodedModule module) {
@@ -26,11 +29,12 @@ public final class CounterPlan {
         function < module.functions.size();
         function++) {
       reserve(module.functions.get(function).start(), 1);
-      plan(module.code(function));
+      plan(module, module.code(function));
     }
   }
 
-  private void plan(Instructions code) {
+  private void plan(DecodedModule module, Instructions code) {
+    int mayThrow = module.tags.isEmpty() ? 0 : 1;
     BitSet isLoop = new BitSet();
     for (int depth = 0; depth >= 0; ) {
       Opcode opcode = code.next();
@@ -46,6 +50,8 @@ public final class CounterPlan {
             case BR_TABLE -> distinctLabels(code.labels()).length;
             case BR -> isLoop.get(depth - code.index()) ? 1 : 0;
             case CATCH, CATCH_ALL -> 1;
+            case CALL -> module.isImported(code.index()) ? 1 : mayThrow;
+            case CALL_INDIRECT, CALL_REF -> mayThrow;
             case TRY_TABLE -> code.catches().size();
             default -> 0;
           });

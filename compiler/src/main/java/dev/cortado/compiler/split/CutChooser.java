@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class CutChooser {
   /** Code that never ran leaves even a method that fits, if this much can go at once. */
-  static final int MIN_COLD_GAIN = Integer.getInteger("coldgain", 400);
+  static final int MIN_COLD_GAIN = 400;
 
   private static final double PRICE_STEP = 4;
 
@@ -83,7 +83,9 @@ final class CutChooser {
     double[] profit = new double[units.size() + 1];
     @Nullable Cut[] lastCut = new Cut[units.size() + 1];
     lowestUsefulPrice = Double.POSITIVE_INFINITY;
-    for (int from = 0; from < units.size(); from++) {
+    int sinceLastStart = budget.limit();
+    double lastLeastPrice = 0;
+    for (int from = 0; from < units.size(); sinceLastStart += units.get(from++).weight) {
       if (profit[from] >= profit[from + 1]) {
         profit[from + 1] = profit[from];
         lastCut[from + 1] = null;
@@ -94,6 +96,12 @@ final class CutChooser {
         lowestUsefulPrice = Math.min(lowestUsefulPrice, leastPrice);
         continue;
       }
+      // A start just after another, and hardly colder, would lead to much the same runs.
+      if (sinceLastStart < minGain && leastPrice > lastLeastPrice / PRICE_STEP) {
+        continue;
+      }
+      sinceLastStart = 0;
+      lastLeastPrice = leastPrice;
       candidate.restartAt(units.get(from).start);
       for (int to = from + 1;
           to <= units.size() && candidate.contentWeight() <= budget.limit();

@@ -24,6 +24,7 @@ public abstract class InstanceStore extends MemoryView {
   /** The exception tags. */
   public ExceptionTag[] tags;
 
+  LoadedModule module;
   Descriptor descriptor;
   private final BitSet droppedData = new BitSet();
   private @Nullable Object[][] elementSegments;
@@ -32,6 +33,7 @@ public abstract class InstanceStore extends MemoryView {
   InstanceStore() {}
 
   void prepare(LoadedModule module) {
+    this.module = module;
     descriptor = module.descriptor;
     tables = new ReferenceTable[descriptor.tables().size()];
     memories = new LinearMemory[descriptor.memories().size()];
@@ -95,13 +97,7 @@ public abstract class InstanceStore extends MemoryView {
     if (index < 0 || index >= tables[table].size()) {
       return new Trap(Trap.Kind.UNDEFINED_ELEMENT);
     }
-    int function = -1;
-    for (Descriptor.Elements segment : descriptor.elements()) {
-      long within = index - segment.offset();
-      if (segment.table() == table && within >= 0 && within < segment.functions().length) {
-        function = segment.functions()[(int) within];
-      }
-    }
+    int function = module.contentsOf(table)[index];
     return new Trap(function < 0 ? Trap.Kind.UNINITIALIZED_ELEMENT : Trap.Kind.SIGNATURE_MISMATCH);
   }
 }

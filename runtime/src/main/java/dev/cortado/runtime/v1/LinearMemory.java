@@ -112,42 +112,42 @@ public final class LinearMemory extends MemoryView implements Memory {
 
   @Override
   public byte readByte(int address) {
-    return (byte) MemoryAccess.loadByte(address, 0, this);
+    return (byte) MemoryAccess.loadByte(this, address, 0);
   }
 
   @Override
   public short readShort(int address) {
-    return (short) MemoryAccess.loadShort(address, 0, this);
+    return (short) MemoryAccess.loadShort(this, address, 0);
   }
 
   @Override
   public int readInt(int address) {
-    return MemoryAccess.loadInt(address, 0, this);
+    return MemoryAccess.loadInt(this, address, 0);
   }
 
   @Override
   public long readLong(int address) {
-    return MemoryAccess.loadLong(address, 0, this);
+    return MemoryAccess.loadLong(this, address, 0);
   }
 
   @Override
   public void writeByte(int address, byte value) {
-    MemoryAccess.storeByte(address, value, 0, this);
+    MemoryAccess.storeByte(this, address, 0, value);
   }
 
   @Override
   public void writeShort(int address, short value) {
-    MemoryAccess.storeShort(address, value, 0, this);
+    MemoryAccess.storeShort(this, address, 0, value);
   }
 
   @Override
   public void writeInt(int address, int value) {
-    MemoryAccess.storeInt(address, value, 0, this);
+    MemoryAccess.storeInt(this, address, 0, value);
   }
 
   @Override
   public void writeLong(int address, long value) {
-    MemoryAccess.storeLong(address, value, 0, this);
+    MemoryAccess.storeLong(this, address, 0, value);
   }
 
   @Override

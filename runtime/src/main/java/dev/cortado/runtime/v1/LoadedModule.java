@@ -7,7 +7,9 @@ import dev.cortado.runtime.WasmModule;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -22,6 +24,7 @@ public final class LoadedModule implements WasmModule {
   private final List<Import> imports;
   private final Map<String, Descriptor.Linkage> exports = new HashMap<>();
   private final Counters counters;
+  private final Map<Integer, int[]> constantTables = new HashMap<>();
 
   private LoadedModule(Class<?> mainClass, Descriptor descriptor, ModuleInstance prototype) {
     this.mainClass = mainClass;
@@ -62,13 +65,41 @@ public final class LoadedModule implements WasmModule {
     return in;
   }
 
-  /** Opens a resource that the compiler stored beside the classes. */
-  public InputStream resource(String suffix) throws IOException {
+  InputStream resource(String suffix) throws IOException {
     return resource(mainClass, suffix);
   }
 
-  /** What instrumented code has counted in all instances. */
-  public Counters counters() {
+  @Override
+  public boolean isInstrumented() {
+    return counters.areKept();
+  }
+
+  @Override
+  public void writeProfile(Path file) throws IOException {
+    if (!isInstrumented()) {
+      throw new IllegalStateException(name() + " was not compiled to record a profile");
+    }
+    AtomicFile.write(file, new ProfileWriter(this)::writeTo);
+  }
+
+  /** The function in each element of a constant table, or -1 for null. */
+  synchronized int[] contentsOf(int table) {
+    int[] contents = constantTables.get(table);
+    if (contents == null) {
+      contents = new int[(int) descriptor.tables().get(table).minimum()];
+      Arrays.fill(contents, -1);
+      for (Descriptor.Elements segment : descriptor.elements()) {
+        if (segment.table() == table) {
+          System.arraycopy(
+              segment.functions(), 0, contents, (int) segment.offset(), segment.functions().length);
+        }
+      }
+      constantTables.put(table, contents);
+    }
+    return contents;
+  }
+
+  Counters counters() {
     return counters;
   }
 

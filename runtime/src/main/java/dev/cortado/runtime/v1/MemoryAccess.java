@@ -40,26 +40,14 @@ public final class MemoryAccess {
     return MethodHandles.byteArrayViewVarHandle(arrayType, ByteOrder.LITTLE_ENDIAN);
   }
 
-  /** The trap of an access past the end. */
-  public static Trap outOfBounds() {
-    return new Trap(Trap.Kind.MEMORY_OUT_OF_BOUNDS);
-  }
-
-  /** Traps. */
+  /** Traps. Calling this takes a byte less than throwing. */
   public static void fail() {
-    throw outOfBounds();
-  }
-
-  /** Traps unless the {@code extent} bytes from {@code base} exist. */
-  public static void check(int base, int extent, MemoryView view) {
-    if ((base & UNSIGNED) + extent > view.size) {
-      throw outOfBounds();
-    }
+    throw new Trap(Trap.Kind.MEMORY_OUT_OF_BOUNDS);
   }
 
   static void checkRange(int start, int count, long size) {
     if ((start & UNSIGNED) + (count & UNSIGNED) > size) {
-      throw outOfBounds();
+      fail();
     }
   }
 
@@ -84,169 +72,169 @@ public final class MemoryAccess {
   }
 
   /** Loads a byte. */
-  public static int loadByte(int base, int offset, MemoryView view) {
+  public static int loadByte(MemoryView view, int base, int offset) {
     long keep, outOfC1;
     if ((base & UNSIGNED) + offset >= view.size) {
-      throw outOfBounds();
+      fail();
     }
     return view.bytes[base + offset];
   }
 
   /** Stores a byte. */
-  public static void storeByte(int base, int value, int offset, MemoryView view) {
+  public static void storeByte(MemoryView view, int base, int offset, int value) {
     long keep, outOfC1;
     if ((base & UNSIGNED) + offset >= view.size) {
-      throw outOfBounds();
+      fail();
     }
     view.bytes[base + offset] = (byte) value;
   }
 
   /** Loads a short. */
-  public static int loadShort(int base, int offset, MemoryView view) {
+  public static int loadShort(MemoryView view, int base, int offset) {
     long keep, outOfC1;
     if ((base & UNSIGNED) + offset > view.lastShort) {
-      throw outOfBounds();
+      fail();
     }
     return (short) SHORT.get(view.bytes, base + offset);
   }
 
   /** Loads a short. */
-  public static int loadShort(int address, MemoryView view) {
+  public static int loadShort(MemoryView view, int address) {
     long keep, outOfC1;
     return (short) SHORT.get(view.bytes, address);
   }
 
   /** Stores a short. */
-  public static void storeShort(int base, short value, int offset, MemoryView view) {
+  public static void storeShort(MemoryView view, int base, int offset, short value) {
     long keep, outOfC1;
     if ((base & UNSIGNED) + offset > view.lastShort) {
-      throw outOfBounds();
+      fail();
     }
     SHORT.set(view.bytes, base + offset, value);
   }
 
   /** Stores a short. */
-  public static void storeShort(int address, short value, MemoryView view) {
+  public static void storeShort(MemoryView view, int address, short value) {
     long keep, outOfC1;
     SHORT.set(view.bytes, address, value);
   }
 
   /** Loads an int. */
-  public static int loadInt(int base, int offset, MemoryView view) {
+  public static int loadInt(MemoryView view, int base, int offset) {
     long keep, outOfC1;
     if ((base & UNSIGNED) + offset > view.lastInt) {
-      throw outOfBounds();
+      fail();
     }
     return (int) INT.get(view.bytes, base + offset);
   }
 
   /** Loads an int. */
-  public static int loadInt(int address, MemoryView view) {
+  public static int loadInt(MemoryView view, int address) {
     long keep, outOfC1;
     return (int) INT.get(view.bytes, address);
   }
 
   /** Stores an int. */
-  public static void storeInt(int base, int value, int offset, MemoryView view) {
+  public static void storeInt(MemoryView view, int base, int offset, int value) {
     long keep, outOfC1;
     if ((base & UNSIGNED) + offset > view.lastInt) {
-      throw outOfBounds();
+      fail();
     }
     INT.set(view.bytes, base + offset, value);
   }
 
   /** Stores an int. */
-  public static void storeInt(int address, int value, MemoryView view) {
+  public static void storeInt(MemoryView view, int address, int value) {
     long keep, outOfC1;
     INT.set(view.bytes, address, value);
   }
 
   /** Loads a long. */
-  public static long loadLong(int base, int offset, MemoryView view) {
+  public static long loadLong(MemoryView view, int base, int offset) {
     long keep, outOfC1;
     if ((base & UNSIGNED) + offset > view.lastLong) {
-      throw outOfBounds();
+      fail();
     }
     return (long) LONG.get(view.bytes, base + offset);
   }
 
   /** Loads a long. */
-  public static long loadLong(int address, MemoryView view) {
+  public static long loadLong(MemoryView view, int address) {
     long keep, outOfC1;
     return (long) LONG.get(view.bytes, address);
   }
 
   /** Stores a long. */
-  public static void storeLong(int base, long value, int offset, MemoryView view) {
+  public static void storeLong(MemoryView view, int base, int offset, long value) {
     long keep, outOfC1;
     if ((base & UNSIGNED) + offset > view.lastLong) {
-      throw outOfBounds();
+      fail();
     }
     LONG.set(view.bytes, base + offset, value);
   }
 
   /** Stores a long. */
-  public static void storeLong(int address, long value, MemoryView view) {
+  public static void storeLong(MemoryView view, int address, long value) {
     long keep, outOfC1;
     LONG.set(view.bytes, address, value);
   }
 
   /** Loads a float. */
-  public static float loadFloat(int base, int offset, MemoryView view) {
+  public static float loadFloat(MemoryView view, int base, int offset) {
     long keep, outOfC1;
     if ((base & UNSIGNED) + offset > view.lastInt) {
-      throw outOfBounds();
+      fail();
     }
     return (float) FLOAT.get(view.bytes, base + offset);
   }
 
   /** Loads a float. */
-  public static float loadFloat(int address, MemoryView view) {
+  public static float loadFloat(MemoryView view, int address) {
     long keep, outOfC1;
     return (float) FLOAT.get(view.bytes, address);
   }
 
   /** Stores a float. */
-  public static void storeFloat(int base, float value, int offset, MemoryView view) {
+  public static void storeFloat(MemoryView view, int base, int offset, float value) {
     long keep, outOfC1;
     if ((base & UNSIGNED) + offset > view.lastInt) {
-      throw outOfBounds();
+      fail();
     }
     FLOAT.set(view.bytes, base + offset, value);
   }
 
   /** Stores a float. */
-  public static void storeFloat(int address, float value, MemoryView view) {
+  public static void storeFloat(MemoryView view, int address, float value) {
     long keep, outOfC1;
     FLOAT.set(view.bytes, address, value);
   }
 
   /** Loads a double. */
-  public static double loadDouble(int base, int offset, MemoryView view) {
+  public static double loadDouble(MemoryView view, int base, int offset) {
     long keep, outOfC1;
     if ((base & UNSIGNED) + offset > view.lastLong) {
-      throw outOfBounds();
+      fail();
     }
     return (double) DOUBLE.get(view.bytes, base + offset);
   }
 
   /** Loads a double. */
-  public static double loadDouble(int address, MemoryView view) {
+  public static double loadDouble(MemoryView view, int address) {
     long keep, outOfC1;
     return (double) DOUBLE.get(view.bytes, address);
   }
 
   /** Stores a double. */
-  public static void storeDouble(int base, double value, int offset, MemoryView view) {
+  public static void storeDouble(MemoryView view, int base, int offset, double value) {
     long keep, outOfC1;
     if ((base & UNSIGNED) + offset > view.lastLong) {
-      throw outOfBounds();
+      fail();
     }
     DOUBLE.set(view.bytes, base + offset, value);
   }
 
   /** Stores a double. */
-  public static void storeDouble(int address, double value, MemoryView view) {
+  public static void storeDouble(MemoryView view, int address, double value) {
     long keep, outOfC1;
     DOUBLE.set(view.bytes, address, value);
   }

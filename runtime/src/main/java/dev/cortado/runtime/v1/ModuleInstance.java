@@ -52,7 +52,7 @@ public abstract class ModuleInstance extends InstanceStore implements Instance {
 
   @Nullable FunctionRef[] functions;
   @Nullable HostFunction[] hostFunctions;
-  private LoadedModule module;
+
   private Descriptor.Signature[] signatures;
   private Counters.Sheet sheet;
   private GuestThread caller = GuestThread.NOBODY;
@@ -70,7 +70,7 @@ public abstract class ModuleInstance extends InstanceStore implements Instance {
   @Override
   final void prepare(LoadedModule module) {
     super.prepare(module);
-    this.module = module;
+
     signatures = descriptor.signatures().toArray(new Descriptor.Signature[0]);
     numbers = new long[descriptor.transferWidth()];
     references = new Object[descriptor.transferWidth()];

@@ -1,4 +1,4 @@
-package dev.cortado.engine;
+package dev.cortado.runtime.v1;
 
 import java.io.BufferedOutputStream;
 import java.io.IOException;
@@ -15,7 +15,7 @@ import java.util.concurrent.ThreadLocalRandom;
 /** Writes a file so that readers see the old content or the whole new content, never a part. */
 public final class AtomicFile {
   /** How the name of a file that is still being written ends. */
-  static final String DRAFT_SUFFIX = ".draft";
+  public static final String DRAFT_SUFFIX = ".draft";
 
   private AtomicFile() {}
 
