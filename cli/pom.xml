@@ -9,6 +9,10 @@
   <artifactId>cortado-cli</artifactId>
   <description>The cortado command.</description>
 
+  <properties>
+    <module.name>cli</module.name>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.cortado</groupId>
@@ -75,4 +79,63 @@
       </plugin>
     </plugins>
   </build>
+
+  <profiles>
+    <!-- The archive for users, with launchers and shell completion. -->
+    <profile>
+      <id>archive</id>
+      <activation>
+        <property>
+          <name>!quick</name>
+        </property>
+      </activation>
+      <build>
+        <plugins>
+          <plugin>
+            <groupId>org.codehaus.mojo</groupId>
+            <artifactId>exec-maven-plugin</artifactId>
+            <version>3.6.4</version>
+            <executions>
+              <execution>
+                <phase>prepare-package</phase>
+                <goals>
+                  <goal>exec</goal>
+                </goals>
+                <configuration>
+                  <executable>${java.home}/bin/java</executable>
+                  <arguments>
+                    <argument>-cp</argument>
+                    <classpath/>
+                    <argument>dev.cortado.cli.Main</argument>
+                    <argument>completion</argument>
+                  </arguments>
+                  <outputFile>${project.build.directory}/cortado.bash</outputFile>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
+            <artifactId>maven-assembly-plugin</artifactId>
+            <version>3.8.0</version>
+            <executions>
+              <execution>
+                <phase>package</phase>
+                <goals>
+                  <goal>single</goal>
+                </goals>
+                <configuration>
+                  <descriptors>
+                    <descriptor>src/assembly/archive.xml</descriptor>
+                  </descriptors>
+                  <finalName>cortado-${project.version}</finalName>
+                  <appendAssemblyId>false</appendAssemblyId>
+                  <attach>false</attach>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+  </profiles>
 </project>

@@ -9,6 +9,10 @@
   <artifactId>cortado-compiler</artifactId>
   <description>The optimizing compiler from WebAssembly to JVM classes.</description>
 
+  <properties>
+    <module.name>compiler</module.name>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.cortado</groupId>

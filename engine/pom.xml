@@ -9,6 +9,10 @@
   <artifactId>cortado-engine</artifactId>
   <description>Compiling and loading modules at run time, with a cache.</description>
 
+  <properties>
+    <module.name>engine</module.name>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.cortado</groupId>

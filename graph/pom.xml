@@ -9,6 +9,10 @@
   <artifactId>cortado-graph</artifactId>
   <description>Dominators, loops, frequencies, scheduling, phi elimination and balanced partitioning over any graph.</description>
 
+  <properties>
+    <module.name>graph</module.name>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>it.unimi.dsi</groupId>

@@ -9,6 +9,10 @@
   <artifactId>cortado-profile</artifactId>
   <description>pprof profiles, their call graph, and temporal traces.</description>
 
+  <properties>
+    <module.name>profile</module.name>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.cortado</groupId>

@@ -8,4 +8,8 @@
   </parent>
   <artifactId>cortado-runtime</artifactId>
   <description>What compiled modules call and embedders touch. Depends on the JDK alone.</description>
+
+  <properties>
+    <module.name>runtime</module.name>
+  </properties>
 </project>

@@ -9,6 +9,10 @@
   <artifactId>cortado-wasi</artifactId>
   <description>WASI preview 1 on java.nio.file.</description>
 
+  <properties>
+    <module.name>wasi</module.name>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.cortado</groupId>

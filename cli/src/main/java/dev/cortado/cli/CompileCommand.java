@@ -1,6 +1,11 @@
 package dev.cortado.cli;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.cortado.engine.Cortado;
+import dev.cortado.runtime.v1.AtomicFile;
+import dev.cortado.viewer.dump.DumpedGraph;
+import dev.cortado.viewer.dump.IgvWriter;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -26,9 +31,8 @@ final class CompileCommand implements Callable<Integer> {
   @Option(
       names = {"-o", "--output"},
       paramLabel = "OUT.jar",
-      required = true,
       description = "The jar to write.")
-  Path output;
+  @Nullable Path output;
 
   @Option(
       names = "--class",
@@ -53,8 +57,39 @@ final class CompileCommand implements Callable<Integer> {
       description = "Tell what was inlined, devirtualized and split, and why.")
   boolean explain;
 
+  @Option(
+      names = "--dump-igv",
+      paramLabel = "FILE",
+      description = "Write a function's graphs after each pass, as IGV XML.")
+  @Nullable Path dump;
+
+  @Option(
+      names = "--function",
+      paramLabel = "NAME",
+      description = "The function to dump, by name or index.")
+  @Nullable String function;
+
   @Override
   public Integer call() throws IOException {
+    if ((dump == null) != (function == null) || (dump == null && output == null)) {
+      throw UserError.usage(
+          dump == null && function == null
+              ? "name the jar to write with -o"
+              : "--dump-igv and --function go together");
+    }
+    if (dump != null) {
+      Outputs.requireDistinct(dump, Stream.concat(Stream.of(module), profiles.stream()).toList());
+      List<DumpedGraph> graphs =
+          UserError.in(module, () -> PassGraphs.of(module, requireNonNull(function), profiles));
+      AtomicFile.write(dump, out -> IgvWriter.write(graphs, out));
+    }
+    if (output != null) {
+      writeJar(output);
+    }
+    return 0;
+  }
+
+  private void writeJar(Path output) throws IOException {
     Outputs.requireDistinct(output, Stream.concat(Stream.of(module), profiles.stream()).toList());
     CompileReport report = new CompileReport(explain);
     Cortado compiler =
@@ -74,6 +109,5 @@ final class CompileCommand implements Callable<Integer> {
       throw UserError.of(output, e);
     }
     report.explainTo(spec.commandLine().getOut());
-    return 0;
   }
 }

@@ -18,6 +18,12 @@ final class Picocli {
 
   static int execute(List<Subcommand> subcommands, PrintWriter out, PrintWriter err, String[] args)
       throws IOException {
+    CommandLine line = commandLine(subcommands);
+    line.setOut(out).setErr(err);
+    return execute(line, err, args);
+  }
+
+  static CommandLine commandLine(List<Subcommand> subcommands) {
     CommandSpec root = CommandSpec.create().name("cortado").mixinStandardHelpOptions(true);
     root.usageMessage().description("Compiles WebAssembly to JVM classes, guided by profiles.");
     String version = Main.class.getPackage().getImplementationVersion();
@@ -28,7 +34,10 @@ final class Picocli {
       addHelp(command.getCommandSpec());
       line.addSubcommand(subcommand.word(), command);
     }
-    line.setOut(out).setErr(err).setExpandAtFiles(false).setCaseInsensitiveEnumValuesAllowed(true);
+    return line.setExpandAtFiles(false);
+  }
+
+  private static int execute(CommandLine line, PrintWriter err, String[] args) throws IOException {
     if (args.length == 0) {
       line.usage(err);
       return UserError.BAD_USAGE;

@@ -12,7 +12,10 @@ enum Subcommand {
   COMPILE("CompileCommand"),
   PROFILE("ProfileCommand"),
   ORDER("OrderCommand"),
-  DEMO("DemoCommand");
+  SCHEDULE("ScheduleCommand"),
+  VIEW("ViewCommand"),
+  DEMO("DemoCommand"),
+  COMPLETION("CompletionCommand");
 
   private final String className;
 

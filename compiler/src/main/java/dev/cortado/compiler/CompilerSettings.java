@@ -24,7 +24,7 @@ public record CompilerSettings(
     boolean verify,
     CompileListener listener) {
   /** Just under what C2 will inline into one method. */
-  public static final int DEFAULT_BUDGET = Integer.getInteger("budget", 7_000);
+  public static final int DEFAULT_BUDGET = 7_000;
 
   /** Whether an optimization is on. */
   public boolean does(Optimization optimization) {

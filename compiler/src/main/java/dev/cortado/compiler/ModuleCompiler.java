@@ -16,9 +16,12 @@ import dev.cortado.compiler.plan.ModulePlan;
 import dev.cortado.compiler.wasm.DecodedModule;
 import dev.cortado.runtime.v1.Descriptor;
 import dev.cortado.runtime.v1.ProfileWriter;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
+import java.util.Deque;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.SortedMap;
@@ -68,6 +71,22 @@ public final class ModuleCompiler {
   /** Returns the contents of each file of the compiled module, by its path in a jar. */
   public static SortedMap<String, byte[]> compile(DecodedModule module, CompilerSettings settings) {
     return new ModuleCompiler(module, settings).run();
+  }
+
+  /** Compiles just one function, for the sake of what the settings' listener hears. */
+  public static void inspect(DecodedModule module, CompilerSettings settings, int function) {
+    ModuleCompiler compiler = new ModuleCompiler(module, settings);
+    Set<Routine> seen = new HashSet<>();
+    for (Deque<Routine> work = new ArrayDeque<>(List.of(compiler.routines.function(function)));
+        !work.isEmpty(); ) {
+      if (work.peek().function() == function && !seen.contains(work.peek())) {
+        for (Bytecode method : compiler.pipeline.compile(work.peek())) {
+          seen.add(method.routine());
+          work.addAll(method.callees());
+        }
+      }
+      work.pop();
+    }
   }
 
   private SortedMap<String, byte[]> run() {

@@ -15,7 +15,7 @@ public enum Optimization {
   /** Not an optimization: without polls, a running guest cannot be stopped. */
   POLLS,
   FREQUENCIES,
-  DIRECT_ACCESS,
+
   CODE_MOTION,
   WEIGHTED_PHIS,
   LAYOUT;

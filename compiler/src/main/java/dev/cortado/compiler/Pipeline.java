@@ -6,7 +6,6 @@ import dev.cortado.compiler.emit.MethodEmitter;
 import dev.cortado.compiler.ir.Graph;
 import dev.cortado.compiler.ir.GraphVerifier;
 import dev.cortado.compiler.ir.Routine;
-import dev.cortado.compiler.lower.DirectAccesses;
 import dev.cortado.compiler.lower.Lowering;
 import dev.cortado.compiler.lower.Scheduler;
 import dev.cortado.compiler.optimize.BoundsChecks;
@@ -23,9 +22,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Compiles one routine to one or more methods. */
 final class Pipeline {
-  /** How much of what a function could inline it does, where no profile says which blocks run. */
-  private static final double UNMEASURED_SHARE =
-      Double.parseDouble(System.getProperty("share", "0.6"));
 
   private static final int MAX_TREE_BYTES = 160;
   private static final int MIN_BUDGET = 50;
@@ -55,7 +51,7 @@ final class Pipeline {
                 "frequencies",
                 null,
                 settings.does(Optimization.FREQUENCIES) ? Frequencies::run : Frequencies::flatten),
-            new Pass("direct accesses", Optimization.DIRECT_ACCESS, DirectAccesses::run),
+
             // Numbers the nodes, so no pass after it may add any.
             new Pass("dead code", null, DeadCode::run),
             new Pass(
@@ -116,10 +112,8 @@ final class Pipeline {
     boolean neverRan = graph.entries == 0;
     // A switch that is seldom taken is best made small, so that its cases can leave with it.
     int maxSwitchBytes = neverRan || routines.isResumption(graph.routine) ? 0 : limit / 4;
-    if (!graph.isMeasured() || neverRan || !settings.does(Optimization.FREQUENCIES)) {
-      return new Budget(limit, UNMEASURED_SHARE, 0, maxSwitchBytes);
-    }
-    return new Budget(limit, 1, Graph.NEVER / graph.entries, maxSwitchBytes);
+    boolean knowsWhatRan = graph.entries > 0 && settings.does(Optimization.FREQUENCIES);
+    return new Budget(limit, knowsWhatRan ? Graph.NEVER / graph.entries : 0, maxSwitchBytes);
   }
 
   private void explainSplit(Routine routine, List<Bytecode> methods) {

@@ -50,7 +50,8 @@ final class Compilation {
             observer.decision(routine.name(), decision);
           }
         };
-    String mainClass = className != null ? className : nameFromContent(request);
+    // Stack traces tell modules apart by their classes' names alone.
+    String mainClass = className != null ? className : "wasm.M" + digest(request);
     Set<Optimization> disabled = Optimization.listedIn(System.getProperty("cortado.disable", ""));
     return run(
         module,
@@ -88,10 +89,9 @@ final class Compilation {
     return guide;
   }
 
-  /** Stack traces tell modules apart by their classes' names alone. */
-  private static String nameFromContent(Request request) {
+  static String digest(Request request) {
     ByteArrayOutputStream digests = new ByteArrayOutputStream();
     request.parts().forEach(part -> digests.writeBytes(Digests.sha256(part)));
-    return "wasm.M" + HexFormat.of().formatHex(Digests.sha256(digests.toByteArray()), 0, 8);
+    return HexFormat.of().formatHex(Digests.sha256(digests.toByteArray()), 0, 8);
   }
 }

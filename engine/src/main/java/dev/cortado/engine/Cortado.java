@@ -103,6 +103,14 @@ public final class Cortado {
     Jars.writeLibrary(Compilation.run(Request.of(module, options), className), jar);
   }
 
+  /**
+   * Text that changes whenever the module, a profile, an option or the compiler does, for build
+   * tools.
+   */
+  public String fingerprint(Path module) throws IOException {
+    return CompilerBuild.identity() + " " + Compilation.digest(Request.of(module, options));
+  }
+
   /** Returns the files of a typed class and its module, by their paths on a class path. */
   public SortedMap<String, byte[]> libraryFiles(Path module, String className) throws IOException {
     SortedMap<String, byte[]> files = Compilation.run(Request.of(module, options), className);

@@ -20,8 +20,8 @@ public final class BlockFrequencies {
   /** The frequency of a loop that never exits, and the most that any loop is given. */
   public static final double MAX_LOOP_FREQUENCY = 1e9;
 
-  private static final double MIN_FREQUENCY = 1e-200;
-  private static final double MAX_FREQUENCY = 1e200;
+  private static final double MIN_FREQUENCY = 0x1p-500;
+  private static final double MAX_FREQUENCY = 0x1p500;
   private static final double TOLERANCE = 1e-10;
 
   /** Sweeps over irreducible flow may visit this many blocks, so small graphs converge fully. */

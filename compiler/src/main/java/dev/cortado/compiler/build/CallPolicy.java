@@ -13,10 +13,10 @@ import org.jspecify.annotations.Nullable;
 /** Decides, from the profile, what to do at the call that is being translated. */
 final class CallPolicy {
   /** The largest callee to inline, in bytes of its code. */
-  private static final int MAX_CALLEE_BYTES = Integer.getInteger("inl", 200);
+  private static final int MAX_CALLEE_BYTES = 400;
 
   /** The most to inline into one function, so that it is seldom split for that. */
-  private static final int MAX_INLINED_BYTES = Integer.getInteger("inlt", 1_000);
+  private static final int MAX_INLINED_BYTES = 2_000;
 
   private static final int MAX_DEPTH = 3;
   private static final int MAX_GUESSES = 3;

@@ -73,7 +73,7 @@ final class MemoryTranslator {
         Op.LOAD,
         width.kind,
         offset(code) + displacement,
-        new Access(width, true, false),
+        new Access(width, true),
         base,
         view(code.index()));
   }
@@ -85,7 +85,7 @@ final class MemoryTranslator {
         Op.STORE,
         Kind.VOID,
         offset(code) + displacement,
-        new Access(width, true, false),
+        new Access(width, true),
         base,
         stored,
         view(code.index()));

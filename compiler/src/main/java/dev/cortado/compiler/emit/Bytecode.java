@@ -259,7 +259,7 @@ public final class Bytecode {
         case Opcodes.LDC -> method.visitLdcInsn(operands.get(operand));
         case Opcodes.NEW, Opcodes.ANEWARRAY, Opcodes.CHECKCAST, Opcodes.INSTANCEOF ->
             method.visitTypeInsn(opcode, (String) operands.get(operand));
-        case Opcodes.GETSTATIC, Opcodes.GETFIELD, Opcodes.PUTFIELD -> {
+        case Opcodes.GETFIELD, Opcodes.PUTFIELD -> {
           JvmField field = (JvmField) operands.get(operand);
           method.visitFieldInsn(opcode, field.owner(), field.name(), field.descriptor());
         }

@@ -5,14 +5,10 @@ import dev.cortado.compiler.ir.Cases;
 import dev.cortado.compiler.ir.Condition;
 import dev.cortado.compiler.ir.Graph;
 import dev.cortado.compiler.ir.Helpers;
-import dev.cortado.compiler.ir.JvmField;
-import dev.cortado.compiler.ir.JvmMethod;
 import dev.cortado.compiler.ir.Kind;
 import dev.cortado.compiler.ir.Node;
 import dev.cortado.compiler.ir.Op;
 import dev.cortado.compiler.lower.Sizes;
-import dev.cortado.runtime.v1.MemoryAccess;
-import dev.cortado.runtime.v1.MemoryView;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
@@ -29,15 +25,14 @@ import org.objectweb.asm.Opcodes;
  * Emits a graph's statements and control flow. The operand stack is empty wherever code branches.
  */
 public final class MethodEmitter {
-  private static final JvmMethod OUT_OF_BOUNDS = JvmMethod.of(MemoryAccess.class, "fail");
-  private static final JvmField SIZE = JvmField.of(MemoryView.class, "size");
+
   private static final String THROWABLE = "Ljava/lang/Throwable;";
 
   /**
    * C2 inlines small methods first come, first served, and then has no budget left for the caller's
    * own accessors. So a method that would take more than this is kept from being inlined.
    */
-  private static final int MAX_INLINING_BURDEN = Integer.getInteger("burden", 500);
+  private static final int MAX_INLINING_BURDEN = 500;
 
   private final Graph graph;
   private final Slots slots;
@@ -135,8 +130,7 @@ public final class MethodEmitter {
   }
 
   private static boolean branches(Node statement) {
-    return statement.op == Op.BOUNDS_CHECK
-        || (statement.op == Op.ASSIGN && statement.inputs[0].op == Op.SELECT);
+    return statement.op == Op.ASSIGN && statement.inputs[0].op == Op.SELECT;
   }
 
   private void emitBlocks() {
@@ -188,8 +182,6 @@ public final class MethodEmitter {
   private void statement(Node statement) {
     if (statement.op == Op.ASSIGN) {
       assign(statement, statement.inputs[0]);
-    } else if (statement.op == Op.BOUNDS_CHECK) {
-      checkBounds(statement);
     } else {
       trees.emit(statement, 0);
       if (statement.kind != Kind.VOID) {
@@ -229,20 +221,6 @@ public final class MethodEmitter {
       assign(assignment, select.inputs[3]);
     }
     code.label(end);
-  }
-
-  private void checkBounds(Node check) {
-    int fits = code.newLabel();
-    trees.emit(check.inputs[0], 0);
-    trees.widenUnsigned();
-    trees.constant(Kind.LONG, check.value);
-    code.op(Opcodes.LADD);
-    trees.emit(check.inputs[1], 2);
-    code.refer(Opcodes.GETFIELD, SIZE);
-    code.op(Opcodes.LCMP);
-    code.jump(Opcodes.IFLE, fits);
-    trees.invoke(OUT_OF_BOUNDS, check.site);
-    code.label(fits);
   }
 
   /** Jumps if the outcome of a node's comparison is {@code wanted}. */

@@ -13,7 +13,6 @@ import dev.cortado.compiler.ir.Routine;
 import dev.cortado.compiler.ir.Site;
 import dev.cortado.runtime.v1.MemoryAccess;
 import dev.cortado.runtime.v1.MemoryView;
-import java.lang.invoke.VarHandle;
 import java.util.Arrays;
 import java.util.EnumMap;
 import java.util.List;
@@ -36,21 +35,14 @@ final class TreeEmitter {
 
   /** The runtime's members for one width of access; see {@link MemoryAccess}. */
   private record Accessors(
-      JvmMethod checkedLoad,
-      JvmMethod checkedStore,
-      JvmMethod load,
-      JvmMethod store,
-      JvmField handle,
-      JvmMethod get,
-      JvmMethod set) {
+      JvmMethod checkedLoad, JvmMethod checkedStore, JvmMethod load, JvmMethod store) {
     static Accessors of(Access.Width width) {
       String name = width.name().charAt(0) + width.name().substring(1).toLowerCase(Locale.ROOT);
       String value = width == Access.Width.SHORT ? "S" : width.kind.descriptor();
       String result = width.kind.descriptor();
       String owner = JvmMethod.internalName(MemoryAccess.class);
       String view = MemoryView.class.descriptorString();
-      String handle = JvmMethod.internalName(VarHandle.class);
-      String handleType = VarHandle.class.descriptorString();
+
       return new Accessors(
           new JvmMethod(
               Opcodes.INVOKESTATIC, owner, "load" + name, List.of(view, "I", "I"), result),
@@ -58,12 +50,7 @@ final class TreeEmitter {
               Opcodes.INVOKESTATIC, owner, "store" + name, List.of(view, "I", "I", value), "V"),
           new JvmMethod(Opcodes.INVOKESTATIC, owner, "load" + name, List.of(view, "I"), result),
           new JvmMethod(
-              Opcodes.INVOKESTATIC, owner, "store" + name, List.of(view, "I", value), "V"),
-          new JvmField(owner, width.name(), handleType),
-          new JvmMethod(
-              Opcodes.INVOKEVIRTUAL, handle, "get", List.of(handleType, "[B", "I"), value),
-          new JvmMethod(
-              Opcodes.INVOKEVIRTUAL, handle, "set", List.of(handleType, "[B", "I", value), "V"));
+              Opcodes.INVOKESTATIC, owner, "store" + name, List.of(view, "I", value), "V"));
     }
   }
 
@@ -175,7 +162,7 @@ final class TreeEmitter {
         - (to.ordinal() > from.ordinal() ? 1 : 0);
   }
 
-  void widenUnsigned() {
+  private void widenUnsigned() {
     code.op(Opcodes.I2L);
     constant(Kind.LONG, 0xFFFF_FFFFL);
     code.op(Opcodes.LAND);
@@ -222,7 +209,7 @@ final class TreeEmitter {
     }
   }
 
-  void invoke(JvmMethod method, @Nullable Site at) {
+  private void invoke(JvmMethod method, @Nullable Site at) {
     attribute(at);
     code.refer(method.opcode(), method);
   }
@@ -237,13 +224,8 @@ final class TreeEmitter {
   private void access(Node node, Access access, int depth) {
     Accessors accessors = requireNonNull(ACCESSORS.get(access.width()));
     boolean isStore = node.op == Op.STORE;
-    boolean isByte = access.width() == Access.Width.BYTE;
-    Node view = node.inputs[node.inputs.length - 1];
-    if (access.direct() && !isByte) {
-      code.refer(Opcodes.GETSTATIC, accessors.handle());
-    }
-    emit(view, depth + 1);
-    if (access.direct()) {
+    emit(node.inputs[node.inputs.length - 1], depth);
+    if (access.isDirect()) {
       code.refer(Opcodes.GETFIELD, BYTES);
     }
     emit(node.inputs[0], depth + 2);
@@ -258,12 +240,10 @@ final class TreeEmitter {
     }
     if (access.checked()) {
       invoke(isStore ? accessors.checkedStore() : accessors.checkedLoad(), node.site);
-    } else if (!access.direct()) {
-      invoke(isStore ? accessors.store() : accessors.load(), site);
-    } else if (isByte) {
+    } else if (access.isDirect()) {
       code.op(isStore ? Opcodes.BASTORE : Opcodes.BALOAD);
     } else {
-      invoke(isStore ? accessors.set() : accessors.get(), site);
+      invoke(isStore ? accessors.store() : accessors.load(), site);
     }
   }
 

@@ -4,10 +4,8 @@ package dev.cortado.compiler.ir;
  * How a load or store is done.
  *
  * @param checked whether it must check its bounds, as no earlier check covers it
- * @param direct whether it uses the array itself, which is bigger than a call of an accessor but
- *     does not depend on the JIT's inlining budget. Such an access is never checked.
  */
-public record Access(Width width, boolean checked, boolean direct) {
+public record Access(Width width, boolean checked) {
   /** What is moved. Bytes and shorts are loaded with their sign. */
   public enum Width {
     BYTE(1, Kind.INT),
@@ -34,8 +32,12 @@ public record Access(Width width, boolean checked, boolean direct) {
     }
   }
 
-  /** This access, once its bounds are known to be good. */
-  public Access proven(boolean direct) {
-    return new Access(width, false, direct || width == Width.BYTE);
+  /**
+   * Whether it is an instruction on the memory's array, and not a call of an accessor. Wider
+   * accesses would need their VarHandle in line, which was no faster once warm, and much slower
+   * until then.
+   */
+  public boolean isDirect() {
+    return !checked && width == Width.BYTE;
   }
 }

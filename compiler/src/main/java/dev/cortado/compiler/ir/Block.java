@@ -30,6 +30,9 @@ public final class Block {
   /** How often the block runs for each call of the function, once that is computed. */
   public double frequency;
 
+  /** The same for each turn of its innermost loop, or for each call if it is in none. */
+  public double frequencyInLoop;
+
   /** The instruction at which the block began. */
   public @Nullable Site site;
 

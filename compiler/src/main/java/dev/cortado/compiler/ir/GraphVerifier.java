@@ -203,7 +203,7 @@ public final class GraphVerifier {
           case NARROW -> List.of(Kind.LONG);
           case SELECT -> List.of(actual.get(0), actual.get(0), kind, kind);
           case IF -> List.of(actual.get(0), actual.get(0));
-          case LOAD, BOUNDS_CHECK -> List.of(Kind.INT, Kind.REFERENCE);
+          case LOAD -> List.of(Kind.INT, Kind.REFERENCE);
           case STORE -> List.of(Kind.INT, node.member(Access.class).width().kind, Kind.REFERENCE);
           case MATH, GUARD, INVOKE ->
               node.member(JvmMethod.class).operands().stream().map(Kind::ofDescriptor).toList();

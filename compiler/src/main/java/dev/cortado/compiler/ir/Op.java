@@ -67,8 +67,7 @@ public enum Op {
   LOAD(Category.EFFECT),
   /** A base, a value and a memory view. Value: the offset. Member: an {@link Access}. */
   STORE(Category.EFFECT),
-  /** A base and a memory view. Value: how many bytes from the base must exist. */
-  BOUNDS_CHECK(Category.EFFECT),
+
   /** An object and a value. Member: a {@link JvmField}. */
   SET_FIELD(Category.EFFECT),
   /** An array, an index and a value. Member: the array's descriptor. */

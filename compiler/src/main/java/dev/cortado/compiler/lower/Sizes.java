@@ -13,7 +13,7 @@ public final class Sizes {
 
   // What each adds to C2's count of inlined bytes. A VarHandle adds only 30, but also so many nodes
   // that about 55 of them reach NodeCountInliningCutoff, after which nothing more is inlined.
-  private static final int INLINED_VAR_HANDLE = Integer.getInteger("vh", 80);
+  private static final int INLINED_VAR_HANDLE = 80;
   private static final int INLINED_ACCESSOR = 13;
   private static final int INLINED_CHECK = 22;
   private static final int INLINED_HELPER = 20;
@@ -35,7 +35,7 @@ public final class Sizes {
       case MATH, GUARD, INVOKE, GET_FIELD, SET_FIELD, GET_ELEMENT, SET_ELEMENT ->
           castsOperand(node) ? 6 : 3;
       case LOAD, STORE -> accessBytes(node);
-      case BOUNDS_CHECK -> 20;
+
       case IF -> 5;
       case SWITCH -> node.member(Cases.class).bytes();
       case CATCH -> 9;
@@ -53,7 +53,7 @@ public final class Sizes {
   private static int accessBytes(Node node) {
     Access access = node.member(Access.class);
     int offset = node.value == 0 ? (access.checked() ? 1 : 0) : 3;
-    return offset + (!access.direct() ? 3 : access.width() == Access.Width.BYTE ? 4 : 9);
+    return offset + (access.isDirect() ? 4 : 3);
   }
 
   /** The bytes of a tree. */
@@ -69,7 +69,7 @@ public final class Sizes {
   public static int inlinedBy(Node node) {
     if (node.member instanceof Access access) {
       return (access.width() == Access.Width.BYTE ? 0 : INLINED_VAR_HANDLE)
-          + (access.direct() ? 0 : INLINED_ACCESSOR)
+          + (access.isDirect() ? 0 : INLINED_ACCESSOR)
           + (access.checked() ? INLINED_CHECK : 0);
     }
     return node.op == Op.GUARD || node.op == Op.INVOKE ? INLINED_HELPER : 0;

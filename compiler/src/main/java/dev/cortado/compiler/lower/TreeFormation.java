@@ -119,7 +119,7 @@ final class TreeFormation {
   /** Walks a tree in reverse order of evaluation, taking in each effect that came just before. */
   private void absorbEffects(Node node, boolean callsAllowed) {
     // A direct access pushes the array first, and a call among its operands could replace that.
-    boolean calls = callsAllowed && !(node.member instanceof Access access && access.direct());
+    boolean calls = callsAllowed && !(node.member instanceof Access access && access.isDirect());
     for (int i = node.inputs.length - 1; i >= 0; i--) {
       Node input = node.inputs[i];
       boolean isAbsorbable =

@@ -42,16 +42,11 @@ public final class BoundsChecks {
     BoundsChecks pass = new BoundsChecks(graph, minimumBytes);
     for (int id : graph.dominators().preorder()) {
       for (Node effect : graph.blocks.get(id).effects) {
-        if (effect.op == Op.BOUNDS_CHECK) {
-          if (pass.isCovered(effect, effect.value)) {
-            effect.replaceWith(effect.input(0));
-          }
-        } else if (effect.member instanceof Access access
+        if (effect.member instanceof Access access
             && pass.isCovered(effect, effect.value + access.width().bytes)) {
-          effect.member = access.proven(false);
+          effect.member = new Access(access.width(), false);
         }
       }
-      graph.blocks.get(id).effects.removeIf(Node::isReplaced);
     }
   }
 

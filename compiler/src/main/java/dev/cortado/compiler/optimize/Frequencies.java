@@ -5,6 +5,7 @@ import dev.cortado.compiler.ir.Graph;
 import dev.cortado.compiler.ir.Op;
 import dev.cortado.graph.BlockFrequencies;
 import dev.cortado.graph.BranchHeuristics;
+import dev.cortado.graph.Loops;
 import java.util.Arrays;
 
 /** Gives every block its frequency and every branch its probabilities, guessing where need be. */
@@ -26,6 +27,9 @@ public final class Frequencies {
     BlockFrequencies frequencies = of(graph);
     for (Block block : graph.blocks) {
       block.frequency = frequencies.frequency(block.id);
+      int loop = graph.loops().innermost(block.id);
+      block.frequencyInLoop =
+          block.frequency / (loop == Loops.NONE ? 1 : frequencies.frequency(loop));
       double[] probabilities = new double[block.successors.length];
       Arrays.setAll(probabilities, edge -> frequencies.probability(block.id, edge));
       block.weights = probabilities;

@@ -21,7 +21,7 @@ public final class CodeClasses {
    * The bytecode in one class. Smaller classes load less that never runs, but each costs a constant
    * pool and compresses worse. At this size neither the pool nor the line numbers can overflow.
    */
-  private static final int CLASS_BYTES = Integer.getInteger("classbytes", 24_000);
+  private static final int CLASS_BYTES = 24_000;
 
   /** What a method costs a class besides its code. */
   private static final int METHOD_OVERHEAD = 40;

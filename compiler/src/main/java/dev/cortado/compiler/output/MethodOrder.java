@@ -31,18 +31,15 @@ import java.util.stream.Stream;
  * Orders methods so that few classes are loaded, since the JVM loads and verifies a class whole.
  *
  * <p>What ran in a profile comes first, by {@link BalancedPartitioning} of the start-up traces. The
- * rest follows the static call graph, partitioned so that callers are near what they call and near
- * others that use the same constants. Code that is unlikely to run at all comes last.
+ * rest follows a depth-first walk of the static call graph. Code that is unlikely to run at all
+ * comes last, partitioned by the callees and constants that it shares, which keeps constant pools
+ * small. For the other groups that was measured to load a quarter more at start-up.
  */
 public final class MethodOrder {
   private static final int UNSEEN = Integer.MAX_VALUE;
 
   /** A class holds dozens of methods, so there is little to gain from ordering within fewer. */
   private static final int LEAF_METHODS = 8;
-
-  /** What a shared callee or constant counts for, against a trace of average weight. */
-  private static final float SHARING_WEIGHT =
-      Float.parseFloat(System.getProperty("sharing", "0.1"));
 
   private final Map<Routine, Bytecode> code = new IdentityHashMap<>();
   private final Map<Bytecode, List<Bytecode>> callees = new IdentityHashMap<>();
@@ -89,7 +86,7 @@ public final class MethodOrder {
           .add(method);
     }
     ran.sort(Comparator.comparingInt(earliest));
-    Utilities startUp = order.sharing(ran, SHARING_WEIGHT);
+    Utilities startUp = new Utilities(ran.size());
     double averageWeight =
         guide.traces().stream().mapToDouble(Guide.Trace::weight).average().orElse(1);
     for (int i = 0; i < traces.size(); i++) {
@@ -105,10 +102,7 @@ public final class MethodOrder {
           members,
           (float) (guide.traces().get(i).weight() / Math.max(averageWeight, Double.MIN_NORMAL)));
     }
-    return List.of(
-        partition(ran, startUp),
-        partition(mayRun, order.sharing(mayRun, 1)),
-        partition(unlikely, order.sharing(unlikely, 1)));
+    return List.of(partition(ran, startUp), mayRun, partition(unlikely, sharing(unlikely)));
   }
 
   private List<Bytecode> calleesOf(Bytecode method) {
@@ -153,7 +147,7 @@ public final class MethodOrder {
   }
 
   /** A utility for each routine and constant: the methods that are it or refer to it. */
-  private Utilities sharing(List<Bytecode> methods, float weight) {
+  private static Utilities sharing(List<Bytecode> methods) {
     Map<Object, IntArrayList> users = new LinkedHashMap<>();
     for (int item = 0; item < methods.size(); item++) {
       Bytecode method = methods.get(item);
@@ -168,14 +162,13 @@ public final class MethodOrder {
       }
     }
     Utilities utilities = new Utilities(methods.size());
-    users.values().forEach(items -> utilities.add(items.elements(), items.size(), weight));
+    users.values().forEach(items -> utilities.add(items.elements(), items.size(), 1));
     return utilities;
   }
 
   private static List<Bytecode> partition(List<Bytecode> methods, Utilities utilities) {
     int depth = 32 - Integer.numberOfLeadingZeros(methods.size() / LEAF_METHODS);
-    BalancedPartitioning.Settings settings =
-        new BalancedPartitioning.Settings(depth, Integer.getInteger("bpiter", 10), 0.1f);
+    BalancedPartitioning.Settings settings = new BalancedPartitioning.Settings(depth, 10, 0.1f);
     return Arrays.stream(utilities.order(settings)).mapToObj(methods::get).toList();
   }
 }

@@ -12,13 +12,19 @@ import dev.cortado.compiler.lower.Sizes;
  * in as well as its own bytes.
  *
  * @param limit the most weight in one method
- * @param inlinedShare how much of the inlined bytes to count, as not all blocks that may run do
  * @param coldFrequency the frequency below which a block is taken never to run
  * @param maxSwitchBytes switches above this size are made into trees first
  */
-public record Budget(int limit, double inlinedShare, double coldFrequency, int maxSwitchBytes) {
+public record Budget(int limit, double coldFrequency, int maxSwitchBytes) {
+  /**
+   * How much of its inlined bytes counts for a block that seldom runs, such as one case of many. A
+   * few slow accesses there cost less than cutting the loop around it would.
+   */
+  private static final double LEAST_SHARE = 0.2;
+
   int weightOf(Node statement, Block block) {
     int bytes = Sizes.ofTree(statement);
+    double inlinedShare = Math.min(1, LEAST_SHARE + 2 * block.frequencyInLoop);
     return block.frequency < coldFrequency
         ? bytes
         : bytes + (int) (inlinedShare * Sizes.inlinedByTree(statement));

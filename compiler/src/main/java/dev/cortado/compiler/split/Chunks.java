@@ -88,6 +88,7 @@ final class Chunks {
       if (weight > 0 && weight + own > budget.limit() / 10) {
         Block next = new Block();
         next.frequency = block.frequency;
+        next.frequencyInLoop = block.frequencyInLoop;
         next.end(current.exit(), current.successors);
         next.weights = current.weights;
         graph.jump(current, next);

@@ -18,7 +18,7 @@ public final class BinaryOrder {
   private static final int PAGE_BYTES = 4_096;
 
   /** Functions are alike if they share runs of this many bytes. */
-  private static final int WINDOW_BYTES = Integer.getInteger("window", 6);
+  private static final int WINDOW_BYTES = 6;
 
   private final TemporalProfile profile;
   private final List<ByteBuffer> code = new ArrayList<>();

@@ -17,21 +17,11 @@ import java.util.Arrays;
  */
 @SuppressWarnings({"UnusedVariable", "MultiVariableDeclaration"})
 public final class MemoryAccess {
-  /** A view of bytes as shorts. */
-  public static final VarHandle SHORT = view(short[].class);
-
-  /** A view of bytes as ints. */
-  public static final VarHandle INT = view(int[].class);
-
-  /** A view of bytes as longs. */
-  public static final VarHandle LONG = view(long[].class);
-
-  /** A view of bytes as floats. */
-  public static final VarHandle FLOAT = view(float[].class);
-
-  /** A view of bytes as doubles. */
-  public static final VarHandle DOUBLE = view(double[].class);
-
+  private static final VarHandle SHORT = view(short[].class);
+  private static final VarHandle INT = view(int[].class);
+  private static final VarHandle LONG = view(long[].class);
+  private static final VarHandle FLOAT = view(float[].class);
+  private static final VarHandle DOUBLE = view(double[].class);
   private static final long UNSIGNED = 0xFFFF_FFFFL;
 
   private MemoryAccess() {}
@@ -40,8 +30,8 @@ public final class MemoryAccess {
     return MethodHandles.byteArrayViewVarHandle(arrayType, ByteOrder.LITTLE_ENDIAN);
   }
 
-  /** Traps. Calling this takes a byte less than throwing. */
-  public static void fail() {
+  /** Calling this takes a byte less than throwing. */
+  private static void fail() {
     throw new Trap(Trap.Kind.MEMORY_OUT_OF_BOUNDS);
   }
 

@@ -7,7 +7,6 @@ import dev.cortado.runtime.HostFunction;
 import dev.cortado.runtime.Instance;
 import dev.cortado.runtime.Trap;
 import dev.cortado.runtime.WasmModule;
-import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -28,7 +27,7 @@ public abstract class ModuleInstance extends InstanceStore implements Instance {
   static {
     // A class that first initializes on a nearly full stack would stay broken for good.
     Trap.Kind.values();
-    Objects.requireNonNull(MemoryAccess.INT);
+    MemoryAccess.checkRange(0, 0, 0);
     Cancellation.poll();
   }
 

@@ -1,0 +1,7 @@
+/** WASI preview 1 on {@code java.nio.file}. */
+module dev.cortado.wasi {
+  requires transitive dev.cortado.runtime;
+  requires static org.jspecify;
+
+  exports dev.cortado.wasi;
+}
