@@ -21,6 +21,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -152,8 +153,9 @@ class ScheduleTest {
               .collect(Collectors.toSet()));
     }
     skeleton.remove(Set.of());
-    // That version of IGV can take a region's input from itself for an edge.
-    skeleton.forEach((group, next) -> next.remove(group));
+    // That version of IGV can take a region's input from itself for an edge, and
+    // leads dead ends back to the root.
+    skeleton.forEach((group, next) -> next.removeAll(List.of(group, Set.of(), Set.of(0))));
     return skeleton;
   }
 
@@ -222,13 +224,25 @@ class ScheduleTest {
                     node.property("name").equals("Region")
                         && !node.properties().containsKey("is_block_start"))
             .forEach(bypassed -> control.remove(bypassed.id()));
+        // It also takes a machine node that clears memory for control, in a block that leads on to
+        // its uses.
+        boolean isMachineCode = !graph.blocks().isEmpty();
+        Predicate<String[]> isMistaken =
+            row ->
+                isMachineCode
+                    && words.apply(row[2]).map(Integer::valueOf).noneMatch(control::contains);
         var theirs =
             skeleton(
                 rows.stream()
                     .map(row -> words.apply(row[2]).map(Integer::valueOf).toList())
                     .toList(),
                 rows.stream()
-                    .map(row -> words.apply(row[1]).mapToInt(names::indexOf).toArray())
+                    .map(
+                        row ->
+                            words
+                                .apply(isMistaken.test(row) ? "" : row[1])
+                                .mapToInt(names::indexOf)
+                                .toArray())
                     .toList(),
                 control);
         var own =
@@ -236,8 +250,7 @@ class ScheduleTest {
                 members(ours),
                 ours.blocks().stream().map(Schedule.Block::successors).toList(),
                 control);
-        // That version also cuts a straight line where an untyped machine node hangs on it.
-        boolean isMachineCode = !graph.blocks().isEmpty();
+
         var left = isMachineCode ? withStraightLinesJoined(own) : own;
         var right = isMachineCode ? withStraightLinesJoined(theirs) : theirs;
         assertThat(
