@@ -35,6 +35,12 @@
       <artifactId>wabt</artifactId>
       <scope>test</scope>
     </dependency>
+  <dependency>
+      <groupId>com.tngtech.archunit</groupId>
+      <artifactId>archunit</artifactId>
+      <version>1.5.1</version>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 
   <build>

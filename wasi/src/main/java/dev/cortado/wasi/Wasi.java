@@ -155,7 +155,7 @@ public final class Wasi implements AutoCloseable {
     /**
      * Opens the directories.
      *
-     * @throws UncheckedIOException if one is missing or is no directory
+     * @throws java.io.UncheckedIOException if one is missing or is no directory
      */
     public Wasi build() {
       return new Wasi(this);

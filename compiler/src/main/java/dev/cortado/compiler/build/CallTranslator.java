@@ -3,9 +3,11 @@ package dev.cortado.compiler.build;
 import dev.cortado.compiler.ir.Block;
 import dev.cortado.compiler.ir.Condition;
 import dev.cortado.compiler.ir.GraphBuilder;
+import dev.cortado.compiler.ir.JvmField;
 import dev.cortado.compiler.ir.JvmMethod;
 import dev.cortado.compiler.ir.Kind;
 import dev.cortado.compiler.ir.Node;
+import dev.cortado.compiler.ir.Op;
 import dev.cortado.compiler.ir.Routine;
 import dev.cortado.compiler.wasm.DefinedType;
 import dev.cortado.compiler.wasm.Instructions;
@@ -25,6 +27,11 @@ final class CallTranslator {
   private static final JvmMethod SELECT = JvmMethod.of(ModuleInstance.class, "select");
   private static final JvmMethod LOCATE = JvmMethod.of(ModuleInstance.class, "locate");
   private static final JvmMethod TAIL_CALL = JvmMethod.of(ModuleInstance.class, "tailCall");
+
+  private static final JvmField TAIL_DEPTH = JvmField.of(ModuleInstance.class, "tailDepth");
+
+  /** Plain calls are far cheaper than the trampoline, as long as the CPU predicts their returns. */
+  private static final int MAX_TAIL_DEPTH = 12;
 
   private final FunctionTranslator function;
   private final Translation translation;
@@ -85,9 +92,7 @@ final class CallTranslator {
   }
 
   private void call(Routine routine, FunctionType type, List<Node> flat, List<Node> key) {
-    Convention.send(g, flat, Convention.MAX_DIRECT);
-    List<Node> arguments = new ArrayList<>(Convention.direct(flat));
-    arguments.addAll(key);
+    List<Node> arguments = pass(flat, key);
     Node returned = function.exceptions.guarded(() -> g.call(routine, arguments));
     translation.pushAll(
         translation.unflatten(type.results(), Convention.of(type).receiveResults(g, returned)));
@@ -97,18 +102,45 @@ final class CallTranslator {
     if (callee == function.function) {
       function.restart(arguments);
     } else if (translation.plan.needsTrampoline(callee)) {
-      boolean mayBeForeign = translation.module.isImported(callee);
-      leaveTailCall(
-          mayBeForeign
-              ? g.invoke(LOCATE, g.instance(), function.data.heap.function(callee))
-              : g.i32(callee),
-          arguments);
+      if (translation.module.isImported(callee)) {
+        leaveTailCall(
+            g.invoke(LOCATE, g.instance(), function.data.heap.function(callee)), arguments);
+      } else {
+        tailCallWhileShallow(routines.withoutTrampoline(callee), arguments, List.of());
+        leaveTailCall(g.i32(callee), arguments);
+      }
     } else {
       // The chain ends with this callee, so a plain call will do, outside any handler.
-      List<Node> flat = translation.flatten(arguments);
-      Convention.send(g, flat, Convention.MAX_DIRECT);
-      g.returns(g.call(routines.function(callee), Convention.direct(flat)));
+      g.returns(g.call(routines.function(callee), pass(translation.flatten(arguments), List.of())));
     }
+  }
+
+  /** Makes a tail call as a plain one unless several are under way, in which case code goes on. */
+  private void tailCallWhileShallow(Routine routine, List<Node> arguments, List<Node> key) {
+    Node depth = g.getField(TAIL_DEPTH, g.instance());
+    Block shallow = new Block();
+    Block deep = new Block();
+    g.branch(
+        Condition.LT,
+        depth,
+        g.i32(MAX_TAIL_DEPTH),
+        shallow,
+        deep,
+        new double[] {MAX_TAIL_DEPTH, 1});
+    g.continueIn(shallow);
+    g.setField(TAIL_DEPTH, g.instance(), g.binary(Op.ADD, depth, 1));
+    Node result = g.call(routine, pass(translation.flatten(arguments), key));
+    g.setField(TAIL_DEPTH, g.instance(), depth);
+    g.returns(result);
+    g.begin(deep);
+  }
+
+  /** Puts surplus arguments in transit, and returns the JVM's. */
+  private List<Node> pass(List<Node> flat, List<Node> key) {
+    Convention.send(g, flat, Convention.MAX_DIRECT);
+    List<Node> arguments = new ArrayList<>(Convention.direct(flat));
+    arguments.addAll(key);
+    return arguments;
   }
 
   private void leaveTailCall(Node selected, List<Node> arguments) {
@@ -133,6 +165,10 @@ final class CallTranslator {
   private void toSelected(Opcode opcode, DefinedType type, Node selected, List<Node> arguments) {
     if (opcode.isTailCall()) {
       function.probes.countTarget(code.offset(), selected);
+      tailCallWhileShallow(
+          routines.dispatchers.bodiesByFunction(translation.plan.signatureId(type.heap())),
+          arguments,
+          List.of(selected));
       leaveTailCall(selected, arguments);
     } else {
       dispatch(

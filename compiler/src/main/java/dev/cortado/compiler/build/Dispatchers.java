@@ -91,6 +91,13 @@ final class Dispatchers {
     return byFunction("type", signature, routines::function);
   }
 
+  /** As {@link #byFunction}, but leaves any tail call for its caller to make. */
+  Routine bodiesByFunction(int signature) {
+    return plan.hasTrampolines()
+        ? byFunction("bodyOfType", signature, routines::withoutTrampoline)
+        : byFunction(signature);
+  }
+
   private Routine byFunction(String prefix, int signature, IntFunction<Routine> target) {
     Convention convention = convention(signature);
     return root(
@@ -130,15 +137,7 @@ final class Dispatchers {
           List<Node> arguments = Convention.receive(g, convention(signature).direct(), List.of());
           arguments.add(function);
           // The runtime makes the tail calls that are left, so that a chain of them stays flat.
-          Routine dispatcher =
-              plan.hasTrampolines()
-                  ? byFunction(
-                      "bodyOfType",
-                      signature,
-                      key ->
-                          plan.leavesTailCalls(key) ? routines.body(key) : routines.function(key))
-                  : byFunction(signature);
-          Node result = g.call(dispatcher, arguments);
+          Node result = g.call(bodiesByFunction(signature), arguments);
           if (plan.hasTrampolines()) {
             // The arguments of a waiting call are in transit, and the result means nothing.
             Wrappers.returnIf(g, Condition.NE, null);

@@ -90,6 +90,11 @@ public final class Routines {
         });
   }
 
+  /** The routine to call for a function, if the caller will see to any tail call that it leaves. */
+  Routine withoutTrampoline(int function) {
+    return plan.leavesTailCalls(function) ? body(function) : function(function);
+  }
+
   /** The function's own code, where {@link #function} is a wrapper. */
   Routine body(int function) {
     return version(function, "$body", -1, g -> FunctionTranslator.translate(this, g, function, -1));

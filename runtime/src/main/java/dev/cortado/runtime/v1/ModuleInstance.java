@@ -40,6 +40,9 @@ public abstract class ModuleInstance extends InstanceStore implements Instance {
   /** The tail call that a function left to be made: its index plus one, or {@link #FOREIGN}. */
   public int tailCallee;
 
+  /** How many tail calls are under way as plain calls. Past a few, they are left to be made. */
+  public int tailDepth;
+
   /** The exception on its way to a handler. */
   public @Nullable Thrown caught;
 
@@ -132,6 +135,7 @@ public abstract class ModuleInstance extends InstanceStore implements Instance {
   /** Ends a call from Java that threw, and returns what its caller should see. */
   public final Throwable fail(Throwable failure) {
     caller.depth--;
+    tailDepth = caller.depth == 0 ? 0 : tailDepth;
     tailCallee = NO_CALL;
     return module.stacks.translate(failure);
   }

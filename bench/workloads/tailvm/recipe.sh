@@ -1,0 +1,7 @@
+build() {
+  wasi_cc -O2 -mtail-call "$SRC/main.c"
+}
+
+inputs() {
+  :
+}

@@ -1,0 +1,7 @@
+build() {
+  wasi_cc -O2 -fwasm-exceptions -nostdinc++ "$SRC/main.cpp"
+}
+
+inputs() {
+  :
+}
