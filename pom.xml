@@ -198,6 +198,12 @@
           <version>3.11.0</version>
           <configuration>
             <java>
+              <includes>
+                <include>src/*/java/**/*.java</include>
+                <!-- From the root: the projects that are built on their own. -->
+                <include>examples/*/src/**/*.java</include>
+                <include>bench/*/src/**/*.java</include>
+              </includes>
               <googleJavaFormat>
                 <version>1.28.0</version>
               </googleJavaFormat>

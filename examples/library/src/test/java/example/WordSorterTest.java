@@ -8,6 +8,7 @@ import org.junit.jupiter.api.Test;
 class WordSorterTest {
   @Test
   void sortsWords() {
-    assertEquals(List.of("café", "milk", "some", "with"), WordSorter.sortedWords("some café, with milk."));
+    assertEquals(
+        List.of("café", "milk", "some", "with"), WordSorter.sortedWords("some café, with milk."));
   }
 }

@@ -15,7 +15,8 @@ import java.util.concurrent.Future;
 
 /** Serves requests with a plug-in that it does not trust: a fresh, limited instance for each. */
 public final class PluginService implements AutoCloseable {
-  private static final Limits LIMITS = Limits.DEFAULT.withMemoryBytes(4 << 20).withTableElements(10_000);
+  private static final Limits LIMITS =
+      Limits.DEFAULT.withMemoryBytes(4 << 20).withTableElements(10_000);
 
   private final ExecutorService pool = Executors.newFixedThreadPool(4);
   private final WasmModule plugin;

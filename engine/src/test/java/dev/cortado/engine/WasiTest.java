@@ -117,10 +117,20 @@ class WasiTest {
     Files.createSymbolicLink(root.resolve("l"), Path.of("../secret"));
     Files.createSymbolicLink(root.resolve("absolute"), secret);
     Files.createSymbolicLink(root.resolve("up"), Path.of(".."));
-    start(Wasi.builder().directory("/", root));
+    Files.createSymbolicLink(root.resolve("inside"), Path.of("/data/own"));
+    Files.createSymbolicLink(root.resolve("through"), Path.of("/data/../secret"));
+    Files.writeString(root.resolve("own"), "o");
+    start(Wasi.builder().directory("/data", root));
+    assertThat(read("inside")).isEqualTo("o");
     for (String path :
         List.of(
-            "l", "absolute", "up/secret", "../secret", "./../root/../secret", secret.toString())) {
+            "l",
+            "through",
+            "absolute",
+            "up/secret",
+            "../secret",
+            "./../root/../secret",
+            secret.toString())) {
       assertThat(open(ROOT, path, 0, READ)).as(path).isEqualTo(-PERM);
       assertThat(open(ROOT, path, 9, READ_WRITE)).as(path).isEqualTo(-PERM);
       assertThat(call("path_filestat_get", ROOT, 1, path, BUFFER)).as(path).isEqualTo(PERM);

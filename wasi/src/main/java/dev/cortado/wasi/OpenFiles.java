@@ -26,7 +26,8 @@ final class OpenFiles {
         if (!Files.isDirectory(root)) {
           throw new NotDirectoryException(mount.host().toString());
         }
-        files.add(new Directory(new Place(root, root, mount.writable()), mount.guest()));
+        files.add(
+            new Directory(new Place(root, mount.guest(), root, mount.writable()), mount.guest()));
       } catch (IOException e) {
         throw new UncheckedIOException(e);
       }

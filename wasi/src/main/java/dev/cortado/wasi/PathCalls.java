@@ -160,8 +160,7 @@ final class PathCalls {
   private void readLink(Arguments call) throws IOException {
     Place place = resolve(call, 0, 1, false);
     Errno.require(place.existing().isSymbolicLink(), Errno.INVAL);
-    String target = Files.readSymbolicLink(place.path()).toString();
-    byte[] bytes = target.replace(place.path().getFileSystem().getSeparator(), "/").getBytes(UTF_8);
+    byte[] bytes = Place.linkTarget(place.path()).getBytes(UTF_8);
     ByteBuffer buffer = call.buffer(3);
     call.returnInt(5, buffer.put(bytes, 0, Math.min(bytes.length, buffer.remaining())).position());
   }

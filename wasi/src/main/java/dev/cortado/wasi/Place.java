@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
  * <p>This is the sandbox. The file system never follows a link for the guest: {@link #resolve}
  * takes a path one name at a time, reads links itself, and refuses to go above where it began.
  */
-record Place(Path root, Path path, boolean writable) {
+record Place(Path root, String guestRoot, Path path, boolean writable) {
   /** Linux's limit. */
   private static final int MAX_LINKS = 40;
 
@@ -27,7 +27,7 @@ record Place(Path root, Path path, boolean writable) {
   }
 
   Place at(Path other) {
-    return new Place(root, other, writable);
+    return new Place(root, guestRoot, other, writable);
   }
 
   Path writablePath() throws Errno {
@@ -59,9 +59,16 @@ record Place(Path root, Path path, boolean writable) {
         BasicFileAttributes found = attributes(next, isOnlySlashes(names));
         if (found != null && found.isSymbolicLink() && (followsLastLink || !names.isEmpty())) {
           Errno.require(++links <= MAX_LINKS, Errno.LOOP);
-          Path target = Files.readSymbolicLink(next);
-          Errno.require(target.getRoot() == null, Errno.PERM);
-          prepend(target.toString().replace(target.getFileSystem().getSeparator(), "/"), names);
+          String target = linkTarget(next);
+          if (target.startsWith("/")) {
+            // An absolute link names a place as the guest sees it, which must be in this mount.
+            String prefix = guestRoot.endsWith("/") ? guestRoot : guestRoot + "/";
+            Errno.require(isRoot() && (target + "/").startsWith(prefix), Errno.PERM);
+            target = "./" + target.substring(prefix.length() - 1);
+            current = root;
+            depth = 0;
+          }
+          prepend(target, names);
           continue;
         }
         Errno.require(found == null || names.isEmpty() || found.isDirectory(), Errno.NOTDIR);
@@ -72,6 +79,13 @@ record Place(Path root, Path path, boolean writable) {
       }
     }
     return at(current);
+  }
+
+  /** What a link holds, with the guest's separator. */
+  static String linkTarget(Path link) throws IOException {
+    return Files.readSymbolicLink(link)
+        .toString()
+        .replace(link.getFileSystem().getSeparator(), "/");
   }
 
   private static void prepend(String guestPath, Deque<String> names) throws Errno {

@@ -74,6 +74,8 @@ final class SystemCalls implements Imports.Resolver {
 
     @Override
     public void call(HostCall call) {
+      // A channel closes if an interrupted thread uses it, and it may be the host's own.
+      Cancellation.stopIfInterrupted();
       int errno = 0;
       try {
         Arguments arguments = new Arguments(call);

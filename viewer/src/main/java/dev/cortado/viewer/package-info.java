@@ -1,2 +1,0 @@
-/** Readers, schedules and views of compiler graphs. */
-package dev.cortado.viewer;
