@@ -143,6 +143,33 @@ class TrapTest {
   }
 
   @Test
+  @SuppressWarnings("try")
+  void aThreadThatWasLentAnInstanceCanStillBeStopped() throws Exception {
+    ExecutorService other = Executors.newSingleThreadExecutor();
+    Instance instance =
+        Wat.compile(
+                "(import \"e\" \"lend\" (func)) (func (export \"lends\") call 0) (func (export \"g\")) "
+                    + ENDLESS)
+            .instantiate(
+                Imports.NONE.with(
+                    "e",
+                    "lend",
+                    call ->
+                        CompletableFuture.runAsync(call.instance().function("g")::call, other)
+                            .join()));
+    instance.function("lends").call();
+    Future<Trap> stopped =
+        other.submit(
+            () -> {
+              try (Deadline deadline = Deadline.after(Duration.ofMillis(50))) {
+                return Wat.trapOf(instance.function("f")::call);
+              }
+            });
+    assertThat(stopped.get(30, TimeUnit.SECONDS).kind()).isEqualTo(Trap.Kind.DEADLINE_EXCEEDED);
+    other.shutdown();
+  }
+
+  @Test
   void threadsWithAnInstanceEachShareAModule() throws Exception {
     WasmModule module =
         Wat.compile(

@@ -113,10 +113,17 @@ public abstract class ModuleInstance extends InstanceStore implements Instance {
 
   /** Begins a call from Java, which must end with {@link #leave} or {@link #fail}. */
   public final void arrive() {
+    currentCaller().depth++;
+  }
+
+  /**
+   * A host function may have lent the instance to another thread, so this is asked at both ends.
+   */
+  private GuestThread currentCaller() {
     if (caller.thread != Thread.currentThread()) {
       changeThread();
     }
-    caller.depth++;
+    return caller;
   }
 
   private void changeThread() {
@@ -129,12 +136,12 @@ public abstract class ModuleInstance extends InstanceStore implements Instance {
 
   /** Ends a call from Java. */
   public final void leave() {
-    caller.depth--;
+    currentCaller().depth--;
   }
 
   /** Ends a call from Java that threw, and returns what its caller should see. */
   public final Throwable fail(Throwable failure) {
-    caller.depth--;
+    leave();
     tailDepth = caller.depth == 0 ? 0 : tailDepth;
     tailCallee = NO_CALL;
     return module.stacks.translate(failure);
