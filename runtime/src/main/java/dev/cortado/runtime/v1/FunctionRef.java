@@ -1,5 +1,7 @@
 package dev.cortado.runtime.v1;
 
+import java.util.Arrays;
+
 import dev.cortado.runtime.FunctionType;
 import dev.cortado.runtime.HeapType;
 import dev.cortado.runtime.ValueType;
@@ -11,12 +13,14 @@ import org.jspecify.annotations.Nullable;
 public final class FunctionRef implements WasmFunction {
   final ModuleInstance owner;
   final int index;
+  private final int signatureId;
   final HeapType identity;
   final Descriptor.Signature signature;
 
   FunctionRef(ModuleInstance owner, int index, Descriptor.Signature signature) {
     this.owner = owner;
     this.index = index;
+    this.signatureId = owner.descriptor.functions()[index];
     this.identity = signature.identity();
     this.signature = signature;
   }
@@ -29,7 +33,7 @@ public final class FunctionRef implements WasmFunction {
   @Override
   public @Nullable Object call(@Nullable Object... arguments) {
     Values.unboxAll(type().parameters(), arguments, owner.numbers, owner.references);
-    owner.callFromHost(index);
+    owner.callFromHost(signatureId, index);
     List<ValueType> results = type().results();
     if (results.size() > 1) {
       return Values.boxAll(results, owner.numbers, owner.references);
@@ -49,11 +53,10 @@ public final class FunctionRef implements WasmFunction {
     for (int i = 0; i < arguments.length; i++) {
       numbers[i] = arguments[i];
     }
-    owner.callFromHost(index);
-    long[] results = new long[signature.resultWidth()];
-    for (int i = 0; i < results.length; i++) {
-      results[i] = numbers[i];
-    }
-    return results;
+    owner.callFromHost(signatureId, index);
+    // The JIT can do without an array of a constant length.
+    return signature.resultWidth() == 1
+        ? new long[] {numbers[0]}
+        : Arrays.copyOf(numbers, signature.resultWidth());
   }
 }

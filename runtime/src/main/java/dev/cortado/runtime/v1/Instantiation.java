@@ -33,7 +33,7 @@ final class Instantiation {
       link(descriptor.imports().get(i), module.imports().get(i), imports);
     }
     allocate(limits);
-    instance.callFromHost(descriptor.functions().length - 1);
+    instance.function(descriptor.functions().length - 1).call();
     for (int i = 0; i < descriptor.elements().size(); i++) {
       int table = descriptor.elements().get(i).table();
       if (table != Descriptor.PASSIVE) {
@@ -53,7 +53,8 @@ final class Instantiation {
       }
     }
     if (descriptor.start() >= 0) {
-      instance.callFromHost(descriptor.start());
+      int start = descriptor.start();
+      instance.callFromHost(descriptor.functions()[start], start);
     }
     if (instance.export("_initialize") instanceof FunctionRef reactor
         && reactor.signature.parameterWidth() == 0

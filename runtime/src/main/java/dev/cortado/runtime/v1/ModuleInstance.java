@@ -147,10 +147,10 @@ public abstract class ModuleInstance extends InstanceStore implements Instance {
     return module.stacks.translate(failure);
   }
 
-  final void callFromHost(int function) {
+  final void callFromHost(int signature, int function) {
     arrive();
     try {
-      enter(descriptor.functions()[function], function);
+      enter(signature, function);
       if (tailCallee != NO_CALL) {
         finishTailCalls();
       }
