@@ -78,7 +78,7 @@ final class ProfileCommand {
 
   @Command(
       name = "edges",
-      description = "Lists weighted call edges, in the format that 'go build -pgo' reads.")
+      description = "Lists weighted call edges, in the format that the Go compiler reads.")
   void edges(
       @Parameters(paramLabel = "FILE", description = "The profile.") Path file,
       @Option(

@@ -124,7 +124,7 @@ public record CallEdge(String caller, String callee, long offset, long weight) {
     return edges.subList(0, count);
   }
 
-  /** The edges in the format that {@code go build -pgo} reads. */
+  /** The edges in the format that the Go compiler reads. */
   public static String preprofile(List<CallEdge> edges) {
     StringBuilder text = new StringBuilder("GO PREPROFILE V1\n");
     edges.forEach(
