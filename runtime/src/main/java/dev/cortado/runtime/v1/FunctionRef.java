@@ -1,11 +1,10 @@
 package dev.cortado.runtime.v1;
 
-import java.util.Arrays;
-
 import dev.cortado.runtime.FunctionType;
 import dev.cortado.runtime.HeapType;
 import dev.cortado.runtime.ValueType;
 import dev.cortado.runtime.WasmFunction;
+import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
