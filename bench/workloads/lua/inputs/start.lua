@@ -1,0 +1,1 @@
+print(("%s sums to %d"):format(_VERSION, 1 + 2))
