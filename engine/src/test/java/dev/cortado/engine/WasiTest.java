@@ -25,22 +25,38 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Future;
+import java.util.concurrent.FutureTask;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.condition.EnabledOnOs;
+import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Makes WASI calls through a guest that does nothing but export its imports. */
 class WasiTest {
+  private static final int BADF = 8;
+  private static final int INVAL = 28;
+  private static final int ISDIR = 31;
+  private static final int NOENT = 44;
+  private static final int NOTSUP = 58;
   private static final int PERM = 63;
+  private static final int SPIPE = 70;
+  private static final int NOTCAPABLE = 76;
   private static final int ROOT = 3;
   private static final int RESULT = 0;
   private static final int BUFFER = 4_096;
   private static final long READ = 2;
   private static final long READ_WRITE = 66;
+  private static final long SEEK = 1 << 2;
+  private static final long WRITE = 1 << 6;
+  private static final long TRUNCATE = 1 << 19;
+  private static final long SET_SIZE = 1 << 22;
+  private static final long UNLINK = 1 << 26;
 
   private static final WasmModule PROXY =
       Wat.compile(
@@ -56,6 +72,12 @@ class WasiTest {
                       "fd_write:iiii",
                       "fd_readdir:iiili",
                       "fd_close:i",
+                      "fd_seek:ilii",
+                      "fd_advise:illi",
+                      "fd_fdstat_get:ii",
+                      "fd_fdstat_set_rights:ill",
+                      "path_remove_directory:iii",
+                      "path_filestat_set_times:iiiilli",
                       "poll_oneoff:iiii")
                   .map(call -> call.split(":", -1))
                   .map(
@@ -209,6 +231,128 @@ class WasiTest {
       names.add(memory.readString(BUFFER + 24, memory.readInt(BUFFER + 16)));
     }
     return names;
+  }
+
+  private long rightsOf(int descriptor) {
+    assertThat(call("fd_fdstat_get", descriptor, BUFFER)).isZero();
+    return guest.memory().readLong(BUFFER + 8);
+  }
+
+  @Test
+  void aDirectoryHasNoRightsOfAFile() {
+    start(Wasi.builder().directory("/", folder));
+    assertThat(rightsOf(ROOT) & (SEEK | WRITE | SET_SIZE)).isZero();
+    assertThat(open(ROOT, ".", 0, rightsOf(ROOT))).isPositive();
+    assertThat(rightsOf(open(ROOT, ".", 2, READ | SEEK))).isEqualTo(READ);
+    assertThat(open(ROOT, ".", 2, READ_WRITE)).isEqualTo(-ISDIR);
+    assertThat(call("fd_advise", ROOT, 0L, 0L, 0)).isEqualTo(BADF);
+  }
+
+  @Test
+  void aRightThatWasGivenUpIsGone() throws IOException {
+    Path file = Files.writeString(folder.resolve("a"), "kept");
+    start(Wasi.builder().directory("/", folder));
+    long own = rightsOf(ROOT);
+    long inherited = guest.memory().readLong(BUFFER + 16);
+    assertThat(call("fd_fdstat_set_rights", ROOT, own & ~(TRUNCATE | UNLINK), inherited & ~SEEK))
+        .isZero();
+    assertThat(
+            List.of(
+                -open(ROOT, "a", 8, READ),
+                call("path_unlink_file", ROOT, "a"),
+                call("fd_seek", open(ROOT, "a", 0, READ | SEEK), 1L, 0, RESULT),
+                call("fd_fdstat_set_rights", ROOT, own, inherited)))
+        .containsOnly(NOTCAPABLE);
+    assertThat(call("fd_seek", open(ROOT, "a", 0, READ), 0L, 1, RESULT)).as("only tells").isZero();
+    assertThat(read("a")).isEqualTo("kept");
+    assertThat(file).hasContent("kept");
+  }
+
+  @Test
+  void badFlagsAndNamesChangeNothing() throws IOException {
+    Files.createDirectory(folder.resolve("d"));
+    start(Wasi.builder().directory("/", folder));
+    assertThat(
+            List.of(
+                -open(ROOT, "a", 1 | 16, READ),
+                call("path_open", ROOT, 0, "a", 1, READ, 0L, 32, RESULT),
+                call("path_filestat_set_times", ROOT, 0, "d", 0L, 0L, 16),
+                call("path_remove_directory", ROOT, "d/./"),
+                call("path_rename", ROOT, "d/.", ROOT, "e")))
+        .containsOnly(INVAL);
+    assertThat(call("path_symlink", "/", ROOT, "absolute")).isEqualTo(PERM);
+    assertThat(folder.toFile().list()).containsExactly("d");
+  }
+
+  @Test
+  void aPollTellsHowMuchOfAFileIsLeft() throws IOException {
+    Files.writeString(folder.resolve("a"), "0123456789");
+    start(Wasi.builder().directory("/", folder));
+    int file = open(ROOT, "a", 0, READ);
+    assertThat(transfer("fd_read", file, 3)).isEqualTo(3);
+    guest.memory().writeInt(2_000 + 8, 1);
+    guest.memory().writeInt(2_000 + 16, file);
+    assertThat(call("poll_oneoff", 2_000, BUFFER, 1, RESULT)).isZero();
+    assertThat(guest.memory().readLong(BUFFER + 16)).isEqualTo(7);
+  }
+
+  @Test
+  @EnabledOnOs(OS.LINUX)
+  void aDeviceHasItsType() {
+    start(Wasi.builder().readOnlyDirectory("/", Path.of("/dev")));
+    assertThat(call("path_filestat_get", ROOT, 0, "null", BUFFER)).isZero();
+    assertThat(guest.memory().readLong(BUFFER + 16)).as("a character device").isEqualTo(2);
+  }
+
+  private Path namedPipe() throws Exception {
+    Path pipe = folder.resolve("pipe");
+    assertThat(new ProcessBuilder("mkfifo", pipe.toString()).start().waitFor()).isZero();
+    return pipe;
+  }
+
+  @Test
+  @EnabledOnOs(OS.LINUX)
+  @Timeout(value = 60, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
+  void aGuestThatWaitsForANamedPipeHoldsUpNoOther() throws Exception {
+    Path pipe = namedPipe();
+    start(Wasi.builder().directory("/", folder));
+    FutureTask<Integer> opened = new FutureTask<>(() -> open(ROOT, "pipe", 0, READ));
+    Thread waiter = new Thread(opened);
+    waiter.start();
+    while (waiter.getState() != Thread.State.WAITING) {
+      Thread.sleep(1);
+    }
+    try (Wasi otherWasi = Wasi.builder().directory("/", folder).build()) {
+      Instance other = PROXY.instantiate(otherWasi.imports());
+      other.memory().writeString(0, "ab");
+      assertThat(other.function("path_symlink").call(0, 1, ROOT, 1, 1)).isEqualTo(0);
+    }
+    Files.writeString(pipe, "sent");
+    assertThat(guest.memory().readString(BUFFER, transfer("fd_read", opened.get(), 100)))
+        .isEqualTo("sent");
+    assertThat(call("fd_seek", opened.get(), 0L, 0, RESULT)).isEqualTo(SPIPE);
+  }
+
+  @Test
+  @EnabledOnOs(OS.LINUX)
+  @Timeout(value = 60, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
+  @SuppressWarnings("try")
+  void noCallHangsOnANamedPipe() throws Exception {
+    Path pipe = namedPipe();
+    Files.createDirectory(folder.resolve("d"));
+    start(Wasi.builder().directory("/", folder));
+    assertThat(call("path_filestat_set_times", ROOT, 0, "pipe", 0L, 0L, 2)).isEqualTo(NOTSUP);
+    int directory = open(ROOT, "d", 2, READ);
+    Files.delete(folder.resolve("d"));
+    Files.createLink(folder.resolve("d"), pipe);
+    assertThat(call("fd_readdir", directory, BUFFER, 100, 0L, RESULT)).isEqualTo(NOENT);
+    try (Deadline deadline = Deadline.after(Duration.ofMillis(30))) {
+      assertThat(Wat.trapOf(() -> open(ROOT, "pipe", 0, READ)).kind())
+          .isEqualTo(Trap.Kind.DEADLINE_EXCEEDED);
+    }
+    // Being both ends, this does not wait, and it lets the abandoned open end.
+    int both = open(ROOT, "pipe", 0, READ_WRITE);
+    assertThat(transfer("fd_write", both, 5)).isEqualTo(5);
   }
 
   @Test

@@ -27,6 +27,7 @@ final class Directory extends NamedFile {
   Directory(Place place, @Nullable String mountName) {
     super(place);
     this.mountName = mountName;
+    rights = Rights.OF_DIRECTORY;
   }
 
   @Override
@@ -69,6 +70,8 @@ final class Directory extends NamedFile {
   }
 
   private List<Path> readEntries() throws IOException {
+    // The JDK would wait on a named pipe that has taken the directory's name.
+    Errno.require(place.existing().isDirectory(), Errno.NOENT);
     List<Path> found = new ArrayList<>();
     try (DirectoryStream<Path> stream = Files.newDirectoryStream(place.path())) {
       for (Path entry : stream) {

@@ -19,6 +19,7 @@ final class Errno extends IOException {
   static final int ACCES = 2;
   static final int AGAIN = 6;
   static final int BADF = 8;
+  static final int DQUOT = 19;
   static final int EXIST = 20;
   static final int FBIG = 22;
   static final int ILSEQ = 25;
@@ -27,6 +28,7 @@ final class Errno extends IOException {
   static final int ISDIR = 31;
   static final int LOOP = 32;
   static final int MFILE = 33;
+  static final int MLINK = 34;
   static final int NAMETOOLONG = 37;
   static final int NOENT = 44;
   static final int NOSPC = 51;
@@ -43,17 +45,22 @@ final class Errno extends IOException {
 
   /** Java passes on the remaining causes only as the operating system's words. */
   private static final Map<String, Integer> BY_WORDS =
-      Map.of(
-          "Not a directory", NOTDIR,
-          "Is a directory", ISDIR,
-          "not empty", NOTEMPTY,
-          "name too long", NAMETOOLONG,
-          "No space left", NOSPC,
-          "Broken pipe", PIPE,
-          "Read-only file system", ROFS,
-          "cross-device", XDEV,
-          "Invalid argument", INVAL,
-          "not permitted", PERM);
+      Map.ofEntries(
+          Map.entry("Not a directory", NOTDIR),
+          Map.entry("Is a directory", ISDIR),
+          Map.entry("not empty", NOTEMPTY),
+          Map.entry("name too long", NAMETOOLONG),
+          Map.entry("No space left", NOSPC),
+          Map.entry("quota exceeded", DQUOT),
+          Map.entry("File too large", FBIG),
+          Map.entry("Too many open files", MFILE),
+          Map.entry("Too many links", MLINK),
+          Map.entry("Illegal seek", SPIPE),
+          Map.entry("Broken pipe", PIPE),
+          Map.entry("Read-only file system", ROFS),
+          Map.entry("cross-device", XDEV),
+          Map.entry("Invalid argument", INVAL),
+          Map.entry("not permitted", PERM));
 
   private final int number;
 

@@ -9,8 +9,9 @@ import java.util.List;
 
 /** The system calls on file descriptors. */
 final class FileCalls {
+  static final int FROM_CURRENT = 1;
+
   private static final int LAST_ADVICE = 5;
-  private static final int ALL_FLAGS = 31;
 
   private final OpenFiles files;
 
@@ -30,8 +31,10 @@ final class FileCalls {
       case "fd_tell" -> call.returnLong(1, file.asRegular(Errno.SPIPE).channel.position());
       case "fd_close" -> files.close(call.i32(0));
       case "fd_renumber" -> files.renumber(call.i32(0), call.i32(1));
-      case "fd_advise" ->
-          Errno.require(Integer.compareUnsigned(call.i32(3), LAST_ADVICE) <= 0, Errno.INVAL);
+      case "fd_advise" -> {
+        file.asRegular(Errno.SPIPE);
+        Errno.require(Integer.compareUnsigned(call.i32(3), LAST_ADVICE) <= 0, Errno.INVAL);
+      }
       case "fd_allocate" -> {
         RegularFile regular = writable(file).asRegular(Errno.SPIPE);
         long end = call.size(1) + call.size(2);
@@ -45,15 +48,12 @@ final class FileCalls {
         }
       }
       case "fd_fdstat_set_flags" -> {
-        Errno.require((call.i32(1) & ~ALL_FLAGS) == 0, Errno.INVAL);
+        Errno.require((call.i32(1) & ~OpenFile.ALL_FLAGS) == 0, Errno.INVAL);
         file.flags = call.i32(1);
       }
       case "fd_fdstat_set_rights" -> {
-        Errno.require(
-            (call.i64(1) & ~file.rights) == 0 && (call.i64(2) & ~file.inheritedRights) == 0,
-            Errno.NOTCAPABLE);
-        file.rights = call.i64(1);
-        file.inheritedRights = call.i64(2);
+        file.narrowRights(call.i64(1), call.i64(2));
+        files.hasDroppedRights = true;
       }
       case "fd_prestat_get" -> call.returnLong(1, (long) mountName(file).length << 32);
       case "fd_prestat_dir_name" -> {
@@ -109,13 +109,13 @@ final class FileCalls {
   }
 
   private static OpenFile writable(OpenFile file) throws Errno {
-    Errno.require((file.rights & OpenFile.RIGHT_TO_WRITE) != 0, Errno.BADF);
+    Errno.require((file.rights & Rights.WRITE) != 0, Errno.BADF);
     return file;
   }
 
   private static int read(OpenFile file, List<ByteBuffer> buffers)
       throws IOException, InterruptedException {
-    Errno.require((file.rights & OpenFile.RIGHT_TO_READ) != 0, Errno.BADF);
+    Errno.require((file.rights & Rights.READ) != 0, Errno.BADF);
     int total = 0;
     for (ByteBuffer buffer : buffers) {
       if (total > 0 && !file.isReady(true)) {
@@ -169,7 +169,8 @@ final class FileCalls {
   private static long seek(SeekableByteChannel channel, long offset, int whence)
       throws IOException {
     Errno.require(whence >= 0 && whence <= 2, Errno.INVAL);
-    long position = offset + (whence == 0 ? 0 : whence == 1 ? channel.position() : channel.size());
+    long position =
+        offset + (whence == 0 ? 0 : whence == FROM_CURRENT ? channel.position() : channel.size());
     Errno.require(position >= 0, Errno.INVAL);
     channel.position(position);
     return position;

@@ -26,14 +26,24 @@ record FileStatus(
     long modified,
     long changed) {
   static final int UNKNOWN = 0;
+  static final int BLOCK_DEVICE = 1;
   static final int CHARACTER_DEVICE = 2;
   static final int DIRECTORY = 3;
   static final int REGULAR = 4;
+  static final int STREAM_SOCKET = 6;
   static final int SYMBOLIC_LINK = 7;
+
+  // The kinds of file in a POSIX mode.
+  private static final int S_IFMT = 0xF000;
+  private static final int S_IFIFO = 0x1000;
+  private static final int S_IFCHR = 0x2000;
+  private static final int S_IFBLK = 0x6000;
+  private static final int S_IFSOCK = 0xC000;
 
   // The flags of a call that sets times.
   private static final int ACCESSED = 1;
   private static final int MODIFIED = 4;
+  private static final int ALL_TIME_FLAGS = 15;
 
   static FileStatus ofStream(boolean isTerminal) {
     return new FileStatus(0, 0, isTerminal ? CHARACTER_DEVICE : UNKNOWN, 1, 0, 0, 0, 0);
@@ -59,7 +69,7 @@ record FileStatus(
       return new FileStatus(
           number(unix, "dev"),
           number(unix, "ino"),
-          type,
+          type == UNKNOWN ? specialType(path) : type,
           number(unix, "nlink"),
           number(unix, "size"),
           number(unix, "lastAccessTime"),
@@ -93,6 +103,24 @@ record FileStatus(
     return isLink ? SYMBOLIC_LINK : isDirectory ? DIRECTORY : isRegular ? REGULAR : UNKNOWN;
   }
 
+  private static int specialType(Path path) throws IOException {
+    return switch (posixKind(path)) {
+      case S_IFCHR -> CHARACTER_DEVICE;
+      case S_IFBLK -> BLOCK_DEVICE;
+      case S_IFSOCK -> STREAM_SOCKET;
+      default -> UNKNOWN;
+    };
+  }
+
+  static boolean isNamedPipe(Path path) throws IOException {
+    return path.getFileSystem().supportedFileAttributeViews().contains("unix")
+        && posixKind(path) == S_IFIFO;
+  }
+
+  private static int posixKind(Path path) throws IOException {
+    return (Integer) Files.getAttribute(path, "unix:mode", LinkOption.NOFOLLOW_LINKS) & S_IFMT;
+  }
+
   private static long number(Map<String, Object> attributes, String name) {
     Object value = attributes.get(name);
     return value instanceof Number number
@@ -122,8 +150,11 @@ record FileStatus(
    * Sets a path's own times from three arguments: the access time, the modification time and flags.
    */
   static void setTimes(Place place, Arguments call, int first) throws IOException {
+    Errno.require((call.i32(first + 2) & ~ALL_TIME_FLAGS) == 0, Errno.INVAL);
     FileTime accessed = chosenTime(call.i64(first), call.i32(first + 2), ACCESSED);
     FileTime modified = chosenTime(call.i64(first + 1), call.i32(first + 2), MODIFIED);
+    // The JDK opens a file to set its times, and would wait for a pipe's other end.
+    Errno.require(!isNamedPipe(place.writablePath()), Errno.NOTSUP);
     Files.getFileAttributeView(
             place.writablePath(), BasicFileAttributeView.class, LinkOption.NOFOLLOW_LINKS)
         .setTimes(modified, accessed, null);

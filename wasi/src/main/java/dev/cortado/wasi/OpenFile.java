@@ -5,18 +5,19 @@ import java.nio.ByteBuffer;
 
 /** What a file descriptor stands for. Each kind overrides the operations that it has. */
 abstract class OpenFile {
-  static final long RIGHT_TO_READ = 1 << 1;
-  static final long RIGHT_TO_WRITE = 1 << 6;
-  static final long RIGHTS_TO_SEEK = 1 << 2 | 1 << 5;
-  static final long ALL_RIGHTS = (1L << 30) - 1;
-
   static final int APPEND = 1;
   static final int NONBLOCK = 4;
   static final int ANY_SYNC = 2 | 16;
+  static final int ALL_FLAGS = 31;
 
-  long rights = ALL_RIGHTS;
-  long inheritedRights = ALL_RIGHTS;
+  long rights = Rights.ALL;
+  long inheritedRights = Rights.ALL;
   int flags;
+
+  /** The rights that the guest gave up, for this descriptor and for those opened through it. */
+  long droppedRights;
+
+  long droppedInheritedRights;
 
   abstract FileStatus status() throws IOException;
 
@@ -35,7 +36,24 @@ abstract class OpenFile {
     return true;
   }
 
+  /** How many bytes a read would find, or 1 if that is unknown. */
+  long available() throws IOException {
+    return 1;
+  }
+
   void close() throws IOException {}
+
+  final void narrowRights(long own, long inherited) throws Errno {
+    Errno.require((own & ~rights) == 0 && (inherited & ~inheritedRights) == 0, Errno.NOTCAPABLE);
+    droppedRights |= rights & ~own;
+    droppedInheritedRights |= inheritedRights & ~inherited;
+    rights = own;
+    inheritedRights = inherited;
+  }
+
+  final void requireKept(long needed) throws Errno {
+    Errno.require((needed & droppedRights) == 0, Errno.NOTCAPABLE);
+  }
 
   final RegularFile asRegular(int errno) throws Errno {
     if (this instanceof RegularFile file) {

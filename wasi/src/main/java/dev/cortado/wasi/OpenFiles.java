@@ -16,6 +16,9 @@ final class OpenFiles {
 
   private final List<@Nullable OpenFile> files = new ArrayList<>();
 
+  /** Few guests ever give up a right, and the others need no check. */
+  boolean hasDroppedRights;
+
   OpenFiles(Wasi.Builder grants) {
     files.add(new StandardStream.Input(grants.stdin, grants.terminals.get(0)));
     files.add(new StandardStream.Output(grants.stdout, grants.terminals.get(1)));

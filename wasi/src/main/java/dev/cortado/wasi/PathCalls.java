@@ -24,10 +24,13 @@ final class PathCalls {
   static final ReadWriteLock NAMES = new ReentrantReadWriteLock();
 
   private static final int FOLLOW_LINKS = 1;
-  private static final int CREATE = 1;
-  private static final int MUST_BE_DIRECTORY = 2;
-  private static final int EXCLUSIVE = 4;
-  private static final int TRUNCATE = 8;
+
+  // The flags of path_open.
+  static final int CREATE = 1;
+  static final int MUST_BE_DIRECTORY = 2;
+  static final int EXCLUSIVE = 4;
+  static final int TRUNCATE = 8;
+  private static final int ALL_OPEN_FLAGS = 15;
 
   private final OpenFiles files;
 
@@ -99,11 +102,14 @@ final class PathCalls {
     return place;
   }
 
-  private void open(Arguments call) throws IOException {
+  private void open(Arguments call) throws IOException, InterruptedException {
     int how = call.i32(4);
+    Errno.require(
+        (how & ~ALL_OPEN_FLAGS) == 0 && (call.i32(7) & ~OpenFile.ALL_FLAGS) == 0, Errno.INVAL);
     boolean isExclusive = (how & (CREATE | EXCLUSIVE)) == (CREATE | EXCLUSIVE);
     Place place = isExclusive ? resolve(call, 0, 2, false) : lookUp(call);
-    long inherited = files.get(call.i32(0)).inheritedRights;
+    OpenFile parent = files.get(call.i32(0));
+    long inherited = parent.inheritedRights;
     long rights = call.i64(5) & inherited;
     BasicFileAttributes found = place.find();
     Errno.require(found != null || (how & CREATE) != 0, Errno.NOENT);
@@ -114,30 +120,35 @@ final class PathCalls {
     call.returnInt(8, descriptor);
     OpenFile file;
     if (found != null && found.isDirectory()) {
-      boolean wantsFile =
-          (rights & OpenFile.RIGHT_TO_WRITE) != 0 || (how & (CREATE | TRUNCATE)) != 0;
-      Errno.require(!wantsFile || (how & ~EXCLUSIVE) == MUST_BE_DIRECTORY, Errno.ISDIR);
+      boolean wantsFile = (rights & Rights.WRITE) != 0 || (how & (CREATE | TRUNCATE)) != 0;
+      Errno.require(!wantsFile, Errno.ISDIR);
       file = new Directory(place, null);
     } else {
       Errno.require((how & MUST_BE_DIRECTORY) == 0, found == null ? Errno.INVAL : Errno.NOTDIR);
       Errno.require(!call.path(2).endsWith("/"), Errno.ISDIR);
-      file = openRegular(place, rights, how & (found == null ? -1 : ~CREATE), call.i32(7));
+      Set<OpenOption> options = options(place, rights, found == null ? how : how & ~CREATE);
+      boolean appends = (rights & Rights.WRITE) != 0 && (call.i32(7) & OpenFile.APPEND) != 0;
+      file =
+          found != null && found.isOther() && FileStatus.isNamedPipe(place.path())
+              ? PipeOpener.open(place, options)
+              : RegularFile.open(place, options, appends);
     }
-    file.rights = rights;
+    file.rights &= rights;
     file.inheritedRights = call.i64(6) & inherited;
+    file.droppedRights = parent.droppedInheritedRights;
+    file.droppedInheritedRights = parent.droppedInheritedRights;
     file.flags = call.i32(7);
     files.put(descriptor, file);
   }
 
-  private static RegularFile openRegular(Place place, long rights, int how, int flags)
-      throws IOException {
+  private static Set<OpenOption> options(Place place, long rights, int how) throws Errno {
     Set<OpenOption> options = new HashSet<>();
-    boolean writes = (rights & OpenFile.RIGHT_TO_WRITE) != 0;
+    boolean writes = (rights & Rights.WRITE) != 0;
     if (writes || (how & (CREATE | TRUNCATE)) != 0) {
       Errno.require(place.writable(), Errno.ROFS);
       options.add(StandardOpenOption.WRITE);
     }
-    if ((rights & OpenFile.RIGHT_TO_READ) != 0 || options.isEmpty()) {
+    if ((rights & Rights.READ) != 0 || options.isEmpty()) {
       options.add(StandardOpenOption.READ);
     }
     if ((how & CREATE) != 0) {
@@ -147,14 +158,21 @@ final class PathCalls {
     if ((how & TRUNCATE) != 0) {
       options.add(StandardOpenOption.TRUNCATE_EXISTING);
     }
-    return RegularFile.open(place, options, writes && (flags & OpenFile.APPEND) != 0);
+    return options;
   }
 
   private static void remove(Place place, String path, boolean isDirectory) throws IOException {
     Errno.require(
         place.existing().isDirectory() == isDirectory, isDirectory ? Errno.NOTDIR : Errno.ISDIR);
-    Errno.require(!place.isRoot() && !path.equals(".") && !path.endsWith("/."), Errno.INVAL);
+    Errno.require(!place.isRoot() && !endsInDots(path), Errno.INVAL);
     Files.delete(place.writablePath());
+  }
+
+  /** Whether the last name is "." or "..", which can be neither removed nor renamed. */
+  private static boolean endsInDots(String path) {
+    String[] names = path.split("/", 0);
+    String last = names[names.length - 1];
+    return last.equals(".") || last.equals("..");
   }
 
   private void readLink(Arguments call) throws IOException {
@@ -165,9 +183,10 @@ final class PathCalls {
     call.returnInt(5, buffer.put(bytes, 0, Math.min(bytes.length, buffer.remaining())).position());
   }
 
-  /** Any target may be stored, as it is checked when it is followed. */
+  /** Any relative target may be stored, as it is checked when it is followed. */
   private static void symlink(String target, Place place) throws IOException {
     Errno.require(!target.isEmpty(), Errno.NOENT);
+    Errno.require(!target.startsWith("/"), Errno.PERM);
     Files.createSymbolicLink(place.writablePath(), place.path().getFileSystem().getPath(target));
   }
 
@@ -193,6 +212,7 @@ final class PathCalls {
     Place from = entry(call, 0, 1);
     Place to = entry(call, 3, 4);
     requireSameFileSystem(from, to);
+    Errno.require(!endsInDots(call.path(1)) && !endsInDots(call.path(4)), Errno.INVAL);
     boolean isDirectory = from.existing().isDirectory();
     Errno.require(
         isDirectory || !(call.path(1).endsWith("/") || call.path(4).endsWith("/")), Errno.NOTDIR);

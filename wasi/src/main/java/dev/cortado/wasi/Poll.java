@@ -36,13 +36,16 @@ final class Poll {
         Errno.require(type >= CLOCK && type <= WRITE, Errno.INVAL);
         int errno = 0;
         long wait = 0;
+        long bytes = 0;
         try {
-          wait =
-              type == CLOCK
-                  ? timeLeft(subscriptions, at)
-                  : files.get(subscriptions.getInt(at + 16)).isReady(type == READ)
-                      ? 0
-                      : STREAM_NANOS;
+          if (type == CLOCK) {
+            wait = timeLeft(subscriptions, at);
+          } else {
+            OpenFile file = files.get(subscriptions.getInt(at + 16));
+            file.requireKept(Rights.POLL);
+            wait = file.isReady(type == READ) ? 0 : STREAM_NANOS;
+            bytes = type == READ ? file.available() : 1;
+          }
         } catch (IOException e) {
           errno = Errno.of(e);
         }
@@ -52,7 +55,7 @@ final class Poll {
               .putLong(0, subscriptions.getLong(at))
               .putShort(8, (short) errno)
               .put(10, (byte) type);
-          events.put(event.putLong(16, type == CLOCK || errno != 0 ? 0 : 1));
+          events.put(event.putLong(16, bytes));
         }
         sleep = Math.min(sleep, wait);
       }

@@ -24,7 +24,7 @@ final class RegularFile extends NamedFile {
 
   private FileStatus lastStatus;
 
-  private RegularFile(
+  RegularFile(
       Place place,
       SeekableByteChannel channel,
       @Nullable SeekableByteChannel appender,
@@ -73,6 +73,11 @@ final class RegularFile extends NamedFile {
   }
 
   @Override
+  long available() throws IOException {
+    return lastStatus.isRegular() ? Math.max(0, channel.size() - channel.position()) : 1;
+  }
+
+  @Override
   int read(ByteBuffer target) throws IOException {
     int before = target.position();
     int limit = target.limit();
@@ -86,7 +91,7 @@ final class RegularFile extends NamedFile {
 
   @Override
   void write(ByteBuffer source) throws IOException, InterruptedException {
-    boolean appends = (flags & APPEND) != 0;
+    boolean appends = (flags & APPEND) != 0 && lastStatus.isRegular();
     if (appends && appender == null) {
       channel.position(channel.size());
     }

@@ -8,11 +8,7 @@ import java.io.OutputStream;
 import java.nio.ByteBuffer;
 import java.nio.channels.WritableByteChannel;
 import java.util.concurrent.Callable;
-import java.util.concurrent.ExecutionException;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
-import java.util.concurrent.ThreadFactory;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -27,36 +23,12 @@ abstract class StandardStream extends OpenFile {
 
   private StandardStream(long right, boolean isTerminal) {
     this.isTerminal = isTerminal;
-    rights = ALL_RIGHTS & ~(RIGHTS_TO_SEEK | RIGHT_TO_READ | RIGHT_TO_WRITE) | right;
+    rights = Rights.ALL & ~(Rights.SEEK | Rights.TELL | Rights.READ | Rights.WRITE) | right;
   }
 
   @Override
   FileStatus status() {
     return FileStatus.ofStream(isTerminal);
-  }
-
-  private static <T> T await(Future<T> work) throws IOException, InterruptedException {
-    try {
-      return work.get();
-    } catch (ExecutionException e) {
-      if (e.getCause() instanceof RuntimeException hostFault) {
-        throw hostFault;
-      }
-      throw e.getCause() instanceof IOException cause ? cause : new IOException(e);
-    }
-  }
-
-  /** Starts on first use, and its threads end when idle. */
-  private static final class Workers implements ThreadFactory {
-    static final ExecutorService POOL = Executors.newCachedThreadPool(new Workers());
-
-    @Override
-    public Thread newThread(Runnable work) {
-      Thread thread = new Thread(null, work, "cortado-wasi", 0, false);
-      thread.setDaemon(true);
-      thread.setContextClassLoader(null);
-      return thread;
-    }
   }
 
   static final class Input extends StandardStream implements Callable<ByteBuffer> {
@@ -68,7 +40,7 @@ abstract class StandardStream extends OpenFile {
     private volatile int wanted = 1;
 
     Input(InputStream stream, boolean isTerminal) {
-      super(RIGHT_TO_READ, isTerminal);
+      super(Rights.READ, isTerminal);
       this.stream = stream;
     }
 
@@ -84,7 +56,7 @@ abstract class StandardStream extends OpenFile {
 
     private Future<ByteBuffer> pending() {
       if (pending == null) {
-        pending = Workers.POOL.submit(this);
+        pending = Workers.start(this);
       }
       return pending;
     }
@@ -103,7 +75,7 @@ abstract class StandardStream extends OpenFile {
             0, stream.read(target.array(), target.arrayOffset() + target.position(), ready));
       }
       Errno.require((flags & NONBLOCK) == 0 || pending().isDone(), Errno.AGAIN);
-      ByteBuffer arrived = await(pending());
+      ByteBuffer arrived = Workers.await(pending());
       int count = Math.min(arrived.remaining(), target.remaining());
       arrived.get(target.array(), target.arrayOffset() + target.position(), count);
       pending = arrived.hasRemaining() ? pending : null;
@@ -115,7 +87,7 @@ abstract class StandardStream extends OpenFile {
     private final Sink sink;
 
     Output(Sink sink, boolean isTerminal) {
-      super(RIGHT_TO_WRITE, isTerminal);
+      super(Rights.WRITE, isTerminal);
       this.sink = sink;
     }
 
@@ -131,7 +103,7 @@ abstract class StandardStream extends OpenFile {
         while (stream != null && source.hasRemaining()) {
           byte[] copy = new byte[Math.min(source.remaining(), MAX_TRANSFER)];
           source.get(copy);
-          await(Workers.POOL.submit(new Write(stream, copy)));
+          Workers.await(Workers.start(new Write(stream, copy)));
         }
       }
     }

@@ -79,6 +79,9 @@ final class SystemCalls implements Imports.Resolver {
       int errno = 0;
       try {
         Arguments arguments = new Arguments(call);
+        if (files.hasDroppedRights && (name.startsWith("fd_") || name.startsWith("path_"))) {
+          Rights.check(name, arguments, files);
+        }
         if (name.startsWith("fd_")) {
           fileCalls.call(name, arguments);
         } else if (name.startsWith("path_")) {
