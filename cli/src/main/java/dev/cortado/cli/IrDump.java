@@ -67,7 +67,7 @@ final class IrDump {
         .values()
         .forEach(node -> node.inputs().sort(Comparator.comparingInt(DumpedGraph.Edge::index)));
     return new DumpedGraph(
-        graph.routine.name().replaceFirst("\\$piece.*", ""),
+        graph.routine.whole().name(),
         title,
         DumpedGraph.Dialect.C2,
         List.copyOf(nodes.values()),
@@ -147,7 +147,7 @@ final class IrDump {
   }
 
   private @Nullable String noteOn(Node node) {
-    if (node.op == Op.CALL && node.member(Routine.class).name().contains("$piece")) {
+    if (node.op == Op.CALL && node.member(Routine.class).isPiece()) {
       return "split cut: the rest of this path is in " + node.member;
     } else if (node.op == Op.ASSIGN && node.inputs[0].isLeaf()) {
       return "phi copy, or the label of a cut";

@@ -2,6 +2,8 @@ package dev.cortado.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import java.io.FileDescriptor;
+import java.io.FileOutputStream;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.UncheckedIOException;
@@ -13,7 +15,7 @@ public final class Main {
 
   /** Runs the command line and exits with its status. */
   public static void main(String[] args) {
-    PrintWriter out = new PrintWriter(System.out, false, UTF_8);
+    PrintWriter out = new PrintWriter(new FileOutputStream(FileDescriptor.out), false, UTF_8);
     System.exit(execute(out, new PrintWriter(System.err, true, UTF_8), args));
   }
 
@@ -29,7 +31,11 @@ public final class Main {
       }
       Subcommand asked = args.length == 0 ? null : Subcommand.named(args[0]);
       List<Subcommand> loaded = asked == null ? List.of(Subcommand.values()) : List.of(asked);
-      return Picocli.execute(loaded, out, err, args);
+      int status = Picocli.execute(loaded, out, err, args);
+      if (out.checkError()) {
+        throw new UserError("standard output: cannot be written");
+      }
+      return status;
     } catch (UserError e) {
       error = e;
     } catch (IOException | UncheckedIOException | IllegalArgumentException e) {

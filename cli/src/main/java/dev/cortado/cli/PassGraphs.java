@@ -81,11 +81,14 @@ final class PassGraphs implements CompileListener {
 
   @Override
   public void afterPass(String pass, Graph graph) {
-    boolean isPiece = graph.routine.name().contains("$piece");
+
     DumpedGraph dumped =
         new IrDump(module, ids)
             .convert(
-                graph, isPiece ? "split: " + graph.routine.name().replaceFirst(".*\\$", "") : pass);
+                graph,
+                graph.routine.isPiece()
+                    ? "split: " + graph.routine.name().replaceFirst(".*\\$", "")
+                    : pass);
     graphs.add(Schedule.approximate(dumped).applyTo(dumped));
   }
 }

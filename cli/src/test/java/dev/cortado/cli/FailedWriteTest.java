@@ -89,6 +89,12 @@ class FailedWriteTest {
   }
 
   @Test
+  void outputThatIsLostIsAnError() throws Exception {
+    assertThat(cortado("exec >/dev/full;", "completion"))
+        .isEqualTo(new Result(1, "cortado: standard output: cannot be written\n"));
+  }
+
+  @Test
   void aFullCacheDoesNotStopARun() throws Exception {
     assertThat(cortado(NO_ROOM, RUN)).isEqualTo(ANSWERED);
     assertThat(folder.toFile().list()).containsExactlyInAnyOrder("m.wasm", "kept");

@@ -100,7 +100,7 @@ public final class ModuleCompiler {
             .thenComparing(method -> method.routine().name()));
     List<List<Bytecode>> groups =
         settings.does(Optimization.LAYOUT)
-            ? MethodOrder.groups(inIndexOrder, entrance, settings.guide(), routines::isResumption)
+            ? MethodOrder.groups(inIndexOrder, routines, settings.guide())
             : List.of(inIndexOrder);
     CodeClasses code = new CodeClasses(plan, groups);
     SortedMap<String, byte[]> files = new TreeMap<>();

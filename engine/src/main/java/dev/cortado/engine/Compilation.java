@@ -12,6 +12,7 @@ import dev.cortado.compiler.ir.Routine;
 import dev.cortado.compiler.wasm.DecodedModule;
 import dev.cortado.compiler.wasm.Digests;
 import dev.cortado.profile.Profile;
+import dev.cortado.wasi.Launcher;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -69,7 +70,7 @@ final class Compilation {
 
   static SortedMap<String, byte[]> run(DecodedModule module, CompilerSettings settings) {
     SortedMap<String, byte[]> files = ModuleCompiler.compile(module, settings);
-    files.put(ModuleFiles.MAIN_CLASS, settings.mainClass().getBytes(UTF_8));
+    files.put(Launcher.MODULE_RESOURCE, settings.mainClass().getBytes(UTF_8));
     return files;
   }
 

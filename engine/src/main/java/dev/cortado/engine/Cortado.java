@@ -1,6 +1,7 @@
 package dev.cortado.engine;
 
 import dev.cortado.runtime.WasmModule;
+import dev.cortado.wasi.Launcher;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -114,7 +115,7 @@ public final class Cortado {
   /** Returns the files of a typed class and its module, by their paths on a class path. */
   public SortedMap<String, byte[]> libraryFiles(Path module, String className) throws IOException {
     SortedMap<String, byte[]> files = Compilation.run(Request.of(module, options), className);
-    files.remove(ModuleFiles.MAIN_CLASS);
+    files.remove(Launcher.MODULE_RESOURCE);
     return files;
   }
 }

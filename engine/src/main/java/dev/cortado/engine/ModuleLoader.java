@@ -6,6 +6,7 @@ import dev.cortado.runtime.LinkException;
 import dev.cortado.runtime.WasmModule;
 import dev.cortado.runtime.v1.GcObject;
 import dev.cortado.runtime.v1.LoadedModule;
+import dev.cortado.wasi.Launcher;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -39,7 +40,7 @@ final class ModuleLoader extends ClassLoader {
   }
 
   static WasmModule load(ModuleFiles files) throws IOException {
-    byte[] name = files.read(ModuleFiles.MAIN_CLASS);
+    byte[] name = files.read(Launcher.MODULE_RESOURCE);
     if (name == null) {
       throw new LinkException("not a jar that Cortado compiled");
     }

@@ -79,6 +79,9 @@ final class RandomGuide implements Guide {
   @Override
   public List<Trace> traces() {
     return List.of(
-        new Trace(random(0, -3).ints(8, 0, module.functions.size() + 1).distinct().toArray(), 1));
+        new Trace(
+            random(0, -3).ints(8, 0, module.functions.size() + 1).distinct().toArray(),
+            1,
+            offset -> random(0, offset).nextBoolean()));
   }
 }

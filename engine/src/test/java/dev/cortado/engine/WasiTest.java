@@ -280,7 +280,7 @@ class WasiTest {
                 call("path_remove_directory", ROOT, "d/./"),
                 call("path_rename", ROOT, "d/.", ROOT, "e")))
         .containsOnly(INVAL);
-    assertThat(call("path_symlink", "/", ROOT, "absolute")).isEqualTo(PERM);
+
     assertThat(folder.toFile().list()).containsExactly("d");
   }
 

@@ -183,10 +183,10 @@ final class PathCalls {
     call.returnInt(5, buffer.put(bytes, 0, Math.min(bytes.length, buffer.remaining())).position());
   }
 
-  /** Any relative target may be stored, as it is checked when it is followed. */
+  /** Any target may be stored, as it is checked when it is followed. */
   private static void symlink(String target, Place place) throws IOException {
     Errno.require(!target.isEmpty(), Errno.NOENT);
-    Errno.require(!target.startsWith("/"), Errno.PERM);
+
     Files.createSymbolicLink(place.writablePath(), place.path().getFileSystem().getPath(target));
   }
 

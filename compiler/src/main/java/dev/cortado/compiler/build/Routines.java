@@ -59,6 +59,11 @@ public final class Routines {
     return dispatchers.entrance();
   }
 
+  /** The routine that evaluates the module's constant expressions. */
+  public Routine initializer() {
+    return function(plan.initializer());
+  }
+
   Routine define(
       String name, List<Kind> parameters, Kind result, int function, Consumer<GraphBuilder> build) {
     return recipes
@@ -112,7 +117,7 @@ public final class Routines {
     int function = routine.function();
     return function != Routine.GLUE
         && resumeParameter(function) >= 0
-        && routine.name().startsWith(body(function).name());
+        && routine.whole() == body(function);
   }
 
   /** The parameter for whose zero the function has a version of its own, or -1. */

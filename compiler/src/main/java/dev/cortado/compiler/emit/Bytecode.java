@@ -8,6 +8,7 @@ import dev.cortado.compiler.ir.Routine;
 import dev.cortado.compiler.ir.Site;
 import dev.cortado.runtime.v1.Thrown;
 import it.unimi.dsi.fastutil.ints.IntArrayList;
+import it.unimi.dsi.fastutil.ints.IntList;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
@@ -63,6 +64,7 @@ public final class Bytecode {
   private final ArrayList<Object> operands = new ArrayList<>();
   private final List<Try> tries = new ArrayList<>(0);
   private final BitSet jumpedTo = new BitSet();
+  private final IntArrayList landmarks = new IntArrayList(0);
   private int labelCount;
   private int bytes;
   private int maxStack;
@@ -100,6 +102,17 @@ public final class Bytecode {
         .map(Routine.class::cast)
         .distinct()
         .toList();
+  }
+
+  /** For a piece, the offsets of its branches and calls, by which a profile tells if it ran. */
+  public IntList landmarks() {
+    return landmarks;
+  }
+
+  void addLandmark(@Nullable Site site) {
+    if (site != null && site.caller() == null && routine.isPiece()) {
+      landmarks.add(site.offset());
+    }
   }
 
   /** Keeps C2 from inlining the method, by ending it with code that nothing reaches. */

@@ -252,6 +252,7 @@ public final class MethodEmitter {
 
   private void exit(Block block, @Nullable Block next) {
     Node exit = block.exit();
+    code.addLandmark(exit.op == Op.THROW ? null : exit.site);
     switch (exit.op) {
       case IF -> {
         boolean fallsIfTrue = successor(block, 0) == next;

@@ -1,7 +1,5 @@
 package dev.cortado.compiler.emit;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.cortado.compiler.ir.Access;
 import dev.cortado.compiler.ir.Helpers;
 import dev.cortado.compiler.ir.JvmField;
@@ -11,13 +9,8 @@ import dev.cortado.compiler.ir.Node;
 import dev.cortado.compiler.ir.Op;
 import dev.cortado.compiler.ir.Routine;
 import dev.cortado.compiler.ir.Site;
-import dev.cortado.runtime.v1.MemoryAccess;
 import dev.cortado.runtime.v1.MemoryView;
-import java.util.Arrays;
-import java.util.EnumMap;
 import java.util.List;
-import java.util.Locale;
-import java.util.Map;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import org.objectweb.asm.Opcodes;
@@ -31,33 +24,6 @@ final class TreeEmitter {
   private static final int SCRATCH_WORDS = 4;
 
   private static final JvmField BYTES = JvmField.of(MemoryView.class, "bytes");
-  private static final Map<Access.Width, Accessors> ACCESSORS = new EnumMap<>(Access.Width.class);
-
-  /** The runtime's members for one width of access; see {@link MemoryAccess}. */
-  private record Accessors(
-      JvmMethod checkedLoad, JvmMethod checkedStore, JvmMethod load, JvmMethod store) {
-    static Accessors of(Access.Width width) {
-      String name = width.name().charAt(0) + width.name().substring(1).toLowerCase(Locale.ROOT);
-      String value = width == Access.Width.SHORT ? "S" : width.kind.descriptor();
-      String result = width.kind.descriptor();
-      String owner = JvmMethod.internalName(MemoryAccess.class);
-      String view = MemoryView.class.descriptorString();
-
-      return new Accessors(
-          new JvmMethod(
-              Opcodes.INVOKESTATIC, owner, "load" + name, List.of(view, "I", "I"), result),
-          new JvmMethod(
-              Opcodes.INVOKESTATIC, owner, "store" + name, List.of(view, "I", "I", value), "V"),
-          new JvmMethod(Opcodes.INVOKESTATIC, owner, "load" + name, List.of(view, "I"), result),
-          new JvmMethod(
-              Opcodes.INVOKESTATIC, owner, "store" + name, List.of(view, "I", value), "V"));
-    }
-  }
-
-  static {
-    Arrays.stream(Access.Width.values())
-        .forEach(width -> ACCESSORS.put(width, Accessors.of(width)));
-  }
 
   private final Bytecode code;
   private final Slots slots;
@@ -131,6 +97,7 @@ final class TreeEmitter {
       case TO_SHORT -> code.op(Opcodes.I2S);
       case INSTANCE_OF -> code.refer(Opcodes.INSTANCEOF, node.member(String.class));
       case CALL -> {
+        code.addLandmark(node.site);
         attribute(node.site);
         code.refer(Opcodes.INVOKESTATIC, node.member(Routine.class));
       }
@@ -222,28 +189,26 @@ final class TreeEmitter {
   }
 
   private void access(Node node, Access access, int depth) {
-    Accessors accessors = requireNonNull(ACCESSORS.get(access.width()));
+
     boolean isStore = node.op == Op.STORE;
     emit(node.inputs[node.inputs.length - 1], depth);
     if (access.isDirect()) {
       code.refer(Opcodes.GETFIELD, BYTES);
     }
     emit(node.inputs[0], depth + 2);
-    if (access.checked()) {
+    if (node.value != 0) {
       constant(Kind.INT, node.value);
-    } else if (node.value != 0) {
-      constant(Kind.INT, node.value);
-      code.op(Opcodes.IADD);
+      if (!access.checked()) {
+        code.op(Opcodes.IADD);
+      }
     }
     if (isStore) {
       emit(node.inputs[1], depth + 4);
     }
-    if (access.checked()) {
-      invoke(isStore ? accessors.checkedStore() : accessors.checkedLoad(), node.site);
-    } else if (access.isDirect()) {
+    if (access.isDirect()) {
       code.op(isStore ? Opcodes.BASTORE : Opcodes.BALOAD);
     } else {
-      invoke(isStore ? accessors.store() : accessors.load(), site);
+      invoke(Accessors.of(node), access.checked() ? node.site : site);
     }
   }
 

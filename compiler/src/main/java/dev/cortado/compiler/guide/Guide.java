@@ -1,6 +1,7 @@
 package dev.cortado.compiler.guide;
 
 import java.util.List;
+import java.util.function.IntPredicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -17,8 +18,14 @@ public interface Guide {
   /** A function that an indirect call reached, and how often. */
   record Target(int function, long count) {}
 
-  /** The functions of one run in order of first call, and how much that run matters. */
-  record Trace(int[] functions, double weight) {}
+  /**
+   * A recorded run.
+   *
+   * @param functions those that ran, in order of first call
+   * @param weight how much the run matters
+   * @param reached whether the branch or call at an offset may have run
+   */
+  record Trace(int[] functions, double weight, IntPredicate reached) {}
 
   /** Whether the profile knows this function, even if it never ran. If not, estimate it. */
   default boolean isMeasured(int function) {

@@ -54,7 +54,8 @@ public final class ProfileGuide implements Guide {
     Recording recording = new Recording(profile);
     new FunctionMatcher(module, shapes).match(recording.functions.values());
     double matchedBefore = matchedWeight;
-    recording.functions.values().forEach(this::add);
+    IntSet reached = new IntOpenHashSet();
+    recording.functions.values().forEach(recorded -> add(recorded, reached));
     if (matchedWeight == matchedBefore) {
       throw new IllegalArgumentException(
           "nothing that ran in this profile matches a function of the module");
@@ -66,11 +67,12 @@ public final class ProfileGuide implements Guide {
                   .mapToInt(each -> each.match)
                   .filter(function -> function >= 0)
                   .toArray(),
-              (double) run.weight()));
+              (double) run.weight(),
+              reached::contains));
     }
   }
 
-  private void add(RecordedFunction recorded) {
+  private void add(RecordedFunction recorded, IntSet reached) {
     totalWeight += (double) recorded.instructions;
     if (!recorded.matchesShape) {
       return;
@@ -82,6 +84,7 @@ public final class ProfileGuide implements Guide {
     recorded.sites.forEach(
         (number, site) -> {
           if (number >= 1 && number <= offsets.length) {
+            reached.add(offsets[number - 1]);
             Counts counts = sites.computeIfAbsent(offsets[number - 1], unused -> new Counts());
             site.edges.forEach(counts.edges::addTo);
             site.callees.forEach((callee, calls) -> counts.callees.addTo(callee.match, calls));

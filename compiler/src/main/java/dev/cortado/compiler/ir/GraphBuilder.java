@@ -123,11 +123,14 @@ public final class GraphBuilder {
     Block from = end();
     graph.branch(from, condition, left, right, then, otherwise);
     from.weights = then == otherwise ? null : weights;
+    from.exit().site = site();
   }
 
   /** Ends the block with a switch; see {@link Graph#switchOn}. */
   public void switchOn(Node key, int[] keys, List<Block> targets, double @Nullable [] weights) {
-    graph.switchOn(end(), key, keys, targets, weights);
+    Block from = end();
+    graph.switchOn(from, key, keys, targets, weights);
+    from.exit().site = site();
   }
 
   /** Ends the block with {@link Op#CATCH}, {@link Op#RETURN} or {@link Op#THROW}. */

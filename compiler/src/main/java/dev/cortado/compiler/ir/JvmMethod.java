@@ -14,7 +14,28 @@ import org.objectweb.asm.Opcodes;
  * @param operands the descriptor of the receiver, if any, and of each parameter
  */
 public record JvmMethod(
-    int opcode, String owner, String name, List<String> operands, String result) {
+    int opcode,
+    String owner,
+    String name,
+    List<String> operands,
+    String result,
+    String descriptor) {
+
+  /** Derives the method descriptor. */
+  public JvmMethod(int opcode, String owner, String name, List<String> operands, String result) {
+    this(
+        opcode,
+        owner,
+        name,
+        operands,
+        result,
+        "("
+            + String.join(
+                "", operands.subList(opcode == Opcodes.INVOKESTATIC ? 0 : 1, operands.size()))
+            + ")"
+            + result);
+  }
+
   /** The public method of that name with the given first parameters, of which there must be one. */
   public static JvmMethod of(Class<?> owner, String name, Class<?>... firstParameters) {
     List<Method> found =
@@ -47,12 +68,6 @@ public record JvmMethod(
   /** A class's name as class files spell it. */
   public static String internalName(Class<?> type) {
     return type.getName().replace('.', '/');
-  }
-
-  /** The method descriptor. */
-  public String descriptor() {
-    int first = opcode == Opcodes.INVOKESTATIC ? 0 : 1;
-    return "(" + String.join("", operands.subList(first, operands.size())) + ")" + result;
   }
 
   @Override

@@ -1,6 +1,7 @@
 package dev.cortado.compiler.ir;
 
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A static method that we generate, whose first parameter is the instance. Which class it lands in
@@ -14,13 +15,35 @@ public final class Routine {
   private final List<Kind> parameters;
   private final Kind result;
   private final int function;
+  private final Routine whole;
 
   /** A routine whose name is unique in its module. The parameters leave out the instance. */
   public Routine(String name, List<Kind> parameters, Kind result, int function) {
+    this(name, parameters, result, function, null);
+  }
+
+  private Routine(
+      String name, List<Kind> parameters, Kind result, int function, @Nullable Routine whole) {
+    this.whole = whole == null ? this : whole;
     this.name = name;
     this.parameters = parameters;
     this.result = result;
     this.function = function;
+  }
+
+  /** A routine for a part that is split off this one. */
+  public Routine piece(int number, List<Kind> parameters, Kind result) {
+    return new Routine(name + "$piece" + number, parameters, result, function, this);
+  }
+
+  /** The routine that this was split off, or else itself. */
+  public Routine whole() {
+    return whole;
+  }
+
+  /** Whether this was split off another. */
+  public boolean isPiece() {
+    return whole != this;
   }
 
   /** The method's name. */

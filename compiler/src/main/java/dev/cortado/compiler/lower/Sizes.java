@@ -52,7 +52,7 @@ public final class Sizes {
 
   private static int accessBytes(Node node) {
     Access access = node.member(Access.class);
-    int offset = node.value == 0 ? (access.checked() ? 1 : 0) : 3;
+    int offset = node.value == 0 ? 0 : 3;
     return offset + (access.isDirect() ? 4 : 3);
   }
 

@@ -2,6 +2,7 @@ package dev.cortado.compiler.output;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.cortado.compiler.build.Routines;
 import dev.cortado.compiler.emit.Bytecode;
 import dev.cortado.compiler.guide.Guide;
 import dev.cortado.compiler.ir.Graph;
@@ -23,6 +24,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Predicate;
+import java.util.function.ToDoubleFunction;
 import java.util.function.ToIntFunction;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -36,6 +38,7 @@ import java.util.stream.Stream;
  * small. For the other groups that was measured to load a quarter more at start-up.
  */
 public final class MethodOrder {
+
   private static final int UNSEEN = Integer.MAX_VALUE;
 
   /** A class holds dozens of methods, so there is little to gain from ordering within fewer. */
@@ -43,15 +46,17 @@ public final class MethodOrder {
 
   private final Map<Routine, Bytecode> code = new IdentityHashMap<>();
   private final Map<Bytecode, List<Bytecode>> callees = new IdentityHashMap<>();
+  private final Bytecode initializer;
   private final List<Bytecode> inCallOrder = new ArrayList<>();
 
-  private MethodOrder(List<Bytecode> methods, Routine entrance) {
+  private MethodOrder(List<Bytecode> methods, Routines routines) {
     methods.forEach(method -> code.put(method.routine(), method));
+    initializer = requireNonNull(code.get(routines.initializer()));
     methods.forEach(
         method -> callees.put(method, method.callees().stream().map(code::get).toList()));
     Set<Bytecode> seen = Collections.newSetFromMap(new IdentityHashMap<>());
     Deque<Bytecode> stack = new ArrayDeque<>(methods);
-    stack.push(requireNonNull(code.get(entrance)));
+    stack.push(requireNonNull(code.get(routines.entrance())));
     while (!stack.isEmpty()) {
       Bytecode method = stack.pop();
       if (seen.add(method)) {
@@ -66,8 +71,9 @@ public final class MethodOrder {
 
   /** Returns the methods in groups that should share no class. */
   public static List<List<Bytecode>> groups(
-      List<Bytecode> methods, Routine entrance, Guide guide, Predicate<Routine> isUnlikely) {
-    MethodOrder order = new MethodOrder(methods, entrance);
+      List<Bytecode> methods, Routines routines, Guide guide) {
+    MethodOrder order = new MethodOrder(methods, routines);
+    Predicate<Routine> isUnlikely = routines::isResumption;
     List<Map<Bytecode, Integer>> traces =
         guide.traces().stream().map(trace -> order.firstCallsOfMethods(trace, isUnlikely)).toList();
     ToIntFunction<Bytecode> earliest =
@@ -85,7 +91,13 @@ public final class MethodOrder {
               : isUnlikely.test(method.routine()) ? unlikely : mayRun)
           .add(method);
     }
-    ran.sort(Comparator.comparingInt(earliest));
+    ToDoubleFunction<Bytecode> demand =
+        method ->
+            IntStream.range(0, traces.size())
+                .filter(i -> traces.get(i).containsKey(method))
+                .mapToDouble(i -> guide.traces().get(i).weight())
+                .sum();
+    ran.sort(Comparator.comparingDouble(demand).reversed().thenComparingInt(earliest));
     Utilities startUp = new Utilities(ran.size());
     double averageWeight =
         guide.traces().stream().mapToDouble(Guide.Trace::weight).average().orElse(1);
@@ -119,10 +131,13 @@ public final class MethodOrder {
     for (Bytecode method : inCallOrder) {
       if (positions.containsKey(method.routine().function())
           && !(method.executions() < Graph.NEVER)
-          && !isUnlikely.test(method.routine())) {
+          && !isUnlikely.test(method.routine())
+          && (method.landmarks().isEmpty()
+              || method.landmarks().intStream().anyMatch(trace.reached()))) {
         times.put(method, positions.get(method.routine().function()));
       }
     }
+    times.put(initializer, 0);
     // Glue is in no trace. A dispatcher runs when its first target does, and a stub with its
     // caller.
     for (int i = inCallOrder.size() - 1; i >= 0; i--) {

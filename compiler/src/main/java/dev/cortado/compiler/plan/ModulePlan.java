@@ -43,6 +43,7 @@ public final class ModulePlan {
 
   public final DecodedModule module;
   private final String mainClass;
+  private final String instanceClass;
   private final List<FunctionFacts> facts;
   private final Map<HeapType, Integer> signatureIds = new HashMap<>();
   private final List<Descriptor.Signature> signatures = new ArrayList<>();
@@ -56,6 +57,7 @@ public final class ModulePlan {
   public ModulePlan(DecodedModule module, String mainClass) {
     this.module = module;
     this.mainClass = mainClass;
+    instanceClass = mainClass.replace('.', '/') + Descriptor.INSTANCE_SUFFIX;
     facts =
         IntStream.range(0, module.functions.size())
             .parallel()
@@ -198,7 +200,7 @@ public final class ModulePlan {
 
   /** The internal name of the instance class. */
   public String instanceClass() {
-    return mainClass.replace('.', '/') + Descriptor.INSTANCE_SUFFIX;
+    return instanceClass;
   }
 
   /** What is known of a function's code. */

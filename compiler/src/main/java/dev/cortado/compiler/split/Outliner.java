@@ -126,12 +126,7 @@ final class Outliner {
         targets.size() > 1
             ? Kind.INT
             : outputs.isEmpty() ? Kind.VOID : graph.variables.get(outputs.getInt(0));
-    Routine routine =
-        new Routine(
-            graph.routine.name() + "$piece" + ++pieceCount,
-            parameters,
-            result,
-            graph.routine.function());
+    Routine routine = graph.routine.piece(++pieceCount, parameters, result);
     return new Piece(
         region,
         routine,

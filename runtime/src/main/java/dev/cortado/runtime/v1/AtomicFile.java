@@ -3,6 +3,7 @@ package dev.cortado.runtime.v1;
 import java.io.BufferedOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.nio.channels.FileChannel;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.FileSystemException;
 import java.nio.file.Files;
@@ -35,7 +36,7 @@ public final class AtomicFile {
       throw new FileSystemException(file.toString(), null, "is a directory");
     }
     if (Files.exists(file) && !Files.isRegularFile(file)) {
-      fill(Files.newOutputStream(file), content);
+      fill(Files.newOutputStream(file), content, file);
       return;
     }
     Path target = Files.isSymbolicLink(file) && Files.exists(file) ? file.toRealPath() : file;
@@ -50,7 +51,11 @@ public final class AtomicFile {
       // The caller is a shutdown hook itself, so the JVM waits for this write.
     }
     try {
-      fill(out, content);
+      fill(out, content, file);
+      // Otherwise a power cut could leave the new name on a file with no content.
+      try (FileChannel written = FileChannel.open(draft, StandardOpenOption.WRITE)) {
+        written.force(false);
+      }
       Files.move(draft, target, StandardCopyOption.ATOMIC_MOVE);
     } finally {
       Files.deleteIfExists(draft);
@@ -75,9 +80,13 @@ public final class AtomicFile {
     }
   }
 
-  private static void fill(OutputStream raw, Content content) throws IOException {
+  private static void fill(OutputStream raw, Content content, Path file) throws IOException {
     try (OutputStream out = new BufferedOutputStream(raw, 1 << 16)) {
       content.writeTo(out);
+    } catch (FileSystemException namesItsFile) {
+      throw namesItsFile;
+    } catch (IOException e) {
+      throw new FileSystemException(file.toString(), null, e.getMessage());
     }
   }
 

@@ -1,9 +1,6 @@
 package dev.cortado.runtime.v1;
 
 import dev.cortado.runtime.Trap;
-import java.lang.invoke.MethodHandle;
-import java.lang.invoke.MethodHandles;
-import java.lang.invoke.MethodType;
 import java.lang.invoke.MutableCallSite;
 import java.util.ArrayList;
 import java.util.List;
@@ -21,27 +18,15 @@ public final class Cancellation implements Runnable {
   private static final long PERIOD_MILLIS = 20;
   private static final long QUIET_NANOS = 60_000_000_000L;
 
-  // Never invoked. Direct handles are the kind that is cheapest to make at start-up.
-  private static final MethodHandle IDLE = handle("poll");
-  private static final MethodHandle ALERT = handle("stopIfInterrupted");
-  private static final MutableCallSite STATE = new MutableCallSite(IDLE);
+  private static final MutableCallSite ALERT = new MutableCallSite(Switches.OFF);
 
   private static final List<GuestThread> WATCHED = new ArrayList<>();
 
   private Cancellation() {}
 
-  private static MethodHandle handle(String method) {
-    try {
-      MethodType type = MethodType.methodType(void.class);
-      return MethodHandles.lookup().findStatic(Cancellation.class, method, type);
-    } catch (ReflectiveOperationException e) {
-      throw new LinkageError(method, e);
-    }
-  }
-
   /** Traps if the current thread has been asked to stop. */
   public static void poll() {
-    if (STATE.getTarget() != IDLE) {
+    if (ALERT.getTarget() != Switches.OFF) {
       stopIfInterrupted();
     }
   }
@@ -83,9 +68,9 @@ public final class Cancellation implements Runnable {
       synchronized (WATCHED) {
         if (sweep()) {
           lastStop = System.nanoTime();
-          enter(ALERT);
+          Switches.set(ALERT, Switches.ON);
         } else if (System.nanoTime() - lastStop > QUIET_NANOS) {
-          enter(IDLE);
+          Switches.set(ALERT, Switches.OFF);
         }
         if (WATCHED.isEmpty()) {
           return;
@@ -107,12 +92,5 @@ public final class Cancellation implements Runnable {
       }
     }
     return anyToStop;
-  }
-
-  private static void enter(MethodHandle state) {
-    if (STATE.getTarget() != state) {
-      STATE.setTarget(state);
-      MutableCallSite.syncAll(new MutableCallSite[] {STATE});
-    }
   }
 }

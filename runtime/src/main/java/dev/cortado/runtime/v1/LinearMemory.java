@@ -11,12 +11,21 @@ import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** A memory in one flat array, which grows by half so that growth takes amortized linear time. */
+/**
+ * A memory in one flat array. That is exactly as long as the memory while copying it at each growth
+ * stays cheap, and then grows by half; see {@link SpareCapacity}. Either way growth takes amortized
+ * linear time.
+ */
 public final class LinearMemory extends MemoryView implements Memory {
+  // Exact growth may copy this many bytes, and the memory this many times over.
+  private static final long FREE_COPYING = 32 << 20;
+  private static final long FREE_COPIES = 12;
+
   private final ExternType.OfMemory declared;
   private final int maxPages;
   private final Allowance allowance;
   private final List<WeakReference<MemoryView>> mirrors = new ArrayList<>();
+  private long copiedBytes;
 
   /** A memory that belongs to no instance. */
   public LinearMemory(ExternType.OfMemory type, Limits limits) {
@@ -56,7 +65,7 @@ public final class LinearMemory extends MemoryView implements Memory {
 
   @Override
   public int pages() {
-    return (int) (size / PAGE_SIZE);
+    return size / PAGE_SIZE;
   }
 
   @Override
@@ -72,7 +81,7 @@ public final class LinearMemory extends MemoryView implements Memory {
       return -1;
     }
     allowance.spend(added);
-    show(grown, size + added);
+    show(grown, (int) (size + added));
     for (WeakReference<MemoryView> mirror : mirrors) {
       MemoryView view = mirror.get();
       if (view != null) {
@@ -84,7 +93,12 @@ public final class LinearMemory extends MemoryView implements Memory {
 
   /** A copy of at least {@code needed} bytes, with less to spare if the heap is tight. */
   private byte @Nullable [] enlarged(long needed, long most) {
-    long spare = Math.max(0, Math.min(most, bytes.length * 3L / 2) - needed);
+    copiedBytes += size;
+    if (copiedBytes > FREE_COPYING + FREE_COPIES * needed) {
+      SpareCapacity.allow();
+    }
+    long roomy = SpareCapacity.isAbsent() ? needed : Math.min(most, bytes.length * 3L / 2);
+    long spare = Math.max(0, roomy - needed);
     while (true) {
       if (needed + spare + bytes.length < Runtime.getRuntime().maxMemory()) {
         try {
@@ -112,42 +126,42 @@ public final class LinearMemory extends MemoryView implements Memory {
 
   @Override
   public byte readByte(int address) {
-    return (byte) MemoryAccess.loadByte(this, address, 0);
+    return (byte) MemoryAccess.loadByte(this, address);
   }
 
   @Override
   public short readShort(int address) {
-    return (short) MemoryAccess.loadShort(this, address, 0);
+    return (short) MemoryAccess.loadShort(this, address);
   }
 
   @Override
   public int readInt(int address) {
-    return MemoryAccess.loadInt(this, address, 0);
+    return MemoryAccess.loadInt(this, address);
   }
 
   @Override
   public long readLong(int address) {
-    return MemoryAccess.loadLong(this, address, 0);
+    return MemoryAccess.loadLong(this, address);
   }
 
   @Override
   public void writeByte(int address, byte value) {
-    MemoryAccess.storeByte(this, address, 0, value);
+    MemoryAccess.storeByte(this, address, value);
   }
 
   @Override
   public void writeShort(int address, short value) {
-    MemoryAccess.storeShort(this, address, 0, value);
+    MemoryAccess.storeShort(this, address, value);
   }
 
   @Override
   public void writeInt(int address, int value) {
-    MemoryAccess.storeInt(this, address, 0, value);
+    MemoryAccess.storeInt(this, address, value);
   }
 
   @Override
   public void writeLong(int address, long value) {
-    MemoryAccess.storeLong(this, address, 0, value);
+    MemoryAccess.storeLong(this, address, value);
   }
 
   @Override

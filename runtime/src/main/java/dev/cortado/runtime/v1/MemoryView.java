@@ -11,16 +11,18 @@ public class MemoryView {
   public byte[] bytes = EMPTY;
 
   /** The size in bytes. */
-  public long size;
+  public int size;
 
   // The highest address at which an access of each width fits.
-  long lastShort;
-  long lastInt;
-  long lastLong;
+  int lastByte;
+  int lastShort;
+  int lastInt;
+  int lastLong;
 
-  final void show(byte[] bytes, long size) {
+  final void show(byte[] bytes, int size) {
     this.bytes = bytes;
     this.size = size;
+    lastByte = size - Byte.BYTES;
     lastShort = size - Short.BYTES;
     lastInt = size - Integer.BYTES;
     lastLong = size - Long.BYTES;

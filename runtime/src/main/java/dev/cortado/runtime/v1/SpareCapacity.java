@@ -1,0 +1,31 @@
+package dev.cortado.runtime.v1;
+
+import java.lang.invoke.MutableCallSite;
+
+/**
+ * Whether any memory in this JVM has an array longer than itself.
+ *
+ * <p>While none has, the JVM's own bounds check is exact, and accesses need no second one. But each
+ * growth then copies the memory, which is quadratic for a guest that grows a page at a time. The
+ * first such guest ends that for good, and all code is compiled again with both checks.
+ */
+final class SpareCapacity {
+  private static final MutableCallSite PRESENT = new MutableCallSite(Switches.OFF);
+
+  private SpareCapacity() {}
+
+  static boolean isAbsent() {
+    return PRESENT.getTarget() == Switches.OFF;
+  }
+
+  /**
+   * Whether an access stays out of it. This repeats {@link #isAbsent} to save C2 a call to inline.
+   */
+  static boolean avoids(int address, int last) {
+    return PRESENT.getTarget() == Switches.OFF || address <= last;
+  }
+
+  static void allow() {
+    Switches.set(PRESENT, Switches.ON);
+  }
+}

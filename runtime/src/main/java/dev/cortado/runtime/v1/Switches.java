@@ -1,0 +1,36 @@
+package dev.cortado.runtime.v1;
+
+import java.lang.invoke.MethodHandle;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.MethodType;
+import java.lang.invoke.MutableCallSite;
+
+/**
+ * Flags that are free to test. The JIT takes the target of a constant call site as a constant, and
+ * the JVM discards the code that did when the target changes.
+ */
+final class Switches {
+  // Never invoked. Direct handles are the kind that is cheapest to make at start-up.
+  static final MethodHandle OFF = handle();
+  static final MethodHandle ON = handle();
+
+  private Switches() {}
+
+  private static MethodHandle handle() {
+    try {
+      MethodType type = MethodType.methodType(void.class);
+      return MethodHandles.lookup().findStatic(Switches.class, "target", type);
+    } catch (ReflectiveOperationException e) {
+      throw new LinkageError("target", e);
+    }
+  }
+
+  static void target() {}
+
+  static void set(MutableCallSite flag, MethodHandle state) {
+    if (flag.getTarget() != state) {
+      flag.setTarget(state);
+      MutableCallSite.syncAll(new MutableCallSite[] {flag});
+    }
+  }
+}
