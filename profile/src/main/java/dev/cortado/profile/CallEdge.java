@@ -16,16 +16,14 @@ import java.util.stream.IntStream;
  * @param offset the call's line, less the caller's first line
  */
 public record CallEdge(String caller, String callee, long offset, long weight) {
-  /** The order of UTF-8 bytes, which is that of code points. */
-  static final Comparator<String> BYTE_ORDER = CallEdge::compareCodePoints;
-
   private static final List<Profile.SampleType> WEIGHTS =
       List.of(
           new Profile.SampleType("samples", "count"), new Profile.SampleType("cpu", "nanoseconds"));
 
   private record Frame(long address, String name, long startLine, long line) {}
 
-  private static int compareCodePoints(String first, String second) {
+  /** The order of UTF-8 bytes, which is that of code points. */
+  static int compareCodePoints(String first, String second) {
     for (int i = 0; i < Math.min(first.length(), second.length()); i++) {
       if (first.charAt(i) != second.charAt(i)) {
         return Integer.compare(first.codePointAt(i), second.codePointAt(i));
@@ -86,8 +84,8 @@ public record CallEdge(String caller, String callee, long offset, long weight) {
         .sorted(
             Comparator.comparingLong(CallEdge::weight)
                 .reversed()
-                .thenComparing(CallEdge::caller, BYTE_ORDER)
-                .thenComparing(CallEdge::callee, BYTE_ORDER)
+                .thenComparing(CallEdge::caller, CallEdge::compareCodePoints)
+                .thenComparing(CallEdge::callee, CallEdge::compareCodePoints)
                 .thenComparingLong(CallEdge::offset))
         .toList();
   }

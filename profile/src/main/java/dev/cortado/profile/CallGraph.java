@@ -1,21 +1,15 @@
 package dev.cortado.profile;
 
-import static java.util.Objects.requireNonNull;
-
 import java.util.ArrayDeque;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.Deque;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.function.IntPredicate;
-import java.util.stream.Collectors;
-import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -37,12 +31,13 @@ public final class CallGraph {
     private final List<Edge> callers = new ArrayList<>(0);
     private final List<Edge> callees = new ArrayList<>(0);
     private @Nullable Map<Node, Edge> index;
-    private long flat;
-    private long cumulative;
-    private int lastSample = -1;
+    private final long flat;
+    private final long cumulative;
 
-    private Node(String name) {
+    private Node(String name, long flat, long cumulative) {
       this.name = name;
+      this.flat = flat;
+      this.cumulative = cumulative;
     }
 
     /** The function's name. */
@@ -72,7 +67,10 @@ public final class CallGraph {
 
     private Edge edgeTo(Node callee) {
       if (index == null && callees.size() > MAX_UNINDEXED) {
-        index = callees.stream().collect(Collectors.toMap(Edge::callee, edge -> edge));
+        index = new HashMap<>();
+        for (Edge edge : callees) {
+          index.put(edge.callee, edge);
+        }
       }
       Edge edge = index == null ? null : index.get(callee);
       for (int i = 0; index == null && i < callees.size(); i++) {
@@ -130,58 +128,85 @@ public final class CallGraph {
     }
   }
 
-  private final Frames frames;
-  private final int sampleIndex;
-  private final @Nullable Node[] byFunction;
-  private final List<Node> nodes;
-  private long total;
-  private long cutoff;
-  private int droppedNodes;
-
-  private CallGraph(Frames frames, int sampleIndex, IntPredicate keeps) {
-    this.frames = frames;
-    this.sampleIndex = sampleIndex;
-    byFunction = new Node[frames.names.size()];
-    IntStream.range(0, byFunction.length)
-        .filter(keeps)
-        .forEach(id -> byFunction[id] = new Node(frames.names.get(id)));
-    List<Profile.Sample> samples = frames.profile.samples();
-    for (int i = 0; i < samples.size(); i++) {
-      if (samples.get(i).values()[sampleIndex] != 0) {
-        add(i, samples.get(i).locations(), samples.get(i).values()[sampleIndex]);
-      }
+  private static final class ByFlatWeight implements Comparator<Node> {
+    @Override
+    public int compare(Node first, Node second) {
+      int byWeight = Long.compare(Math.abs(second.flat), Math.abs(first.flat));
+      return byWeight != 0 ? byWeight : CallEdge.compareCodePoints(first.name, second.name);
     }
-    nodes =
-        Arrays.stream(byFunction)
-            .flatMap(Stream::ofNullable)
-            .filter(node -> node.flat != 0 || node.cumulative != 0)
-            .toList();
+  }
+
+  private final FunctionWeights weights;
+  private final long nodeCutoff;
+  private final long edgeCutoff;
+
+  /** Made on first use, as a whole graph is mostly wanted only to be trimmed. */
+  private @Nullable List<Node> nodes;
+
+  private CallGraph(FunctionWeights weights, long nodeCutoff, long edgeCutoff) {
+    this.weights = weights;
+    this.nodeCutoff = nodeCutoff;
+    this.edgeCutoff = edgeCutoff;
   }
 
   /** The graph of one of a profile's sample types. */
   public static CallGraph of(Profile profile, int sampleIndex) {
-    return new CallGraph(new Frames(profile), sampleIndex, function -> true);
+    return new CallGraph(new FunctionWeights(new Frames(profile), sampleIndex), 0, 0);
+  }
+
+  private boolean hasWeight(int function) {
+    return weights.flat[function] != 0 || weights.cumulative[function] != 0;
+  }
+
+  private boolean keeps(int function) {
+    return Math.abs(weights.cumulative[function]) >= nodeCutoff;
+  }
+
+  private List<Node> build() {
+    @Nullable Node[] byFunction = new Node[weights.flat.length];
+    List<Node> built = new ArrayList<>();
+    for (int id = 0; id < byFunction.length; id++) {
+      if (keeps(id) && hasWeight(id)) {
+        Node node =
+            new Node(weights.frames.names.get(id), weights.flat[id], weights.cumulative[id]);
+        byFunction[id] = node;
+        built.add(node);
+      }
+    }
+    int number = 0;
+    for (Profile.Sample sample : profile().samples()) {
+      long weight = sample.values()[weights.sampleIndex];
+      if (weight != 0) {
+        addCalls(byFunction, number++, weights.frames.stack(sample), weight);
+      }
+    }
+    for (Node node : built) {
+      dropLightEdges(node.callers);
+      dropLightEdges(node.callees);
+    }
+    built.sort(new ByFlatWeight());
+    return Collections.unmodifiableList(built);
+  }
+
+  private void dropLightEdges(List<Edge> edges) {
+    int kept = 0;
+    for (Edge edge : edges) {
+      if (Math.abs(edge.weight) >= edgeCutoff) {
+        edges.set(kept++, edge);
+      }
+    }
+    edges.subList(kept, edges.size()).clear();
   }
 
   /** Adds a stack from its root down. Recursion counts once. */
-  private void add(int sample, int[] stack, long weight) {
-    total += Math.abs(weight);
+  private void addCalls(@Nullable Node[] byFunction, int sample, int[] stack, long weight) {
     Node caller = null;
     boolean skipped = false;
-    boolean seenUserFrame = false;
-    frames:
     for (int depth = stack.length - 1; depth >= 0; depth--) {
-      int[] functions = frames.byLocation[stack[depth]];
+      int[] functions = weights.frames.byLocation[stack[depth]];
       for (int inlined = functions.length - 1; inlined >= 0; inlined--) {
-        boolean isCut = frames.dropped.get(functions[inlined]);
-        if (isCut && seenUserFrame) {
-          break frames;
-        }
-        seenUserFrame |= !isCut;
         Node node = byFunction[functions[inlined]];
         if (node != null) {
-          node.cumulative += node.lastSample == sample ? 0 : weight;
-          node.lastSample = sample;
           if (caller != null && caller != node) {
             addCall(caller.edgeTo(node), sample, weight, skipped, inlined < functions.length - 1);
           }
@@ -189,9 +214,6 @@ public final class CallGraph {
         }
         skipped = node == null;
       }
-    }
-    if (caller != null && !skipped) {
-      caller.flat += weight;
     }
   }
 
@@ -210,23 +232,14 @@ public final class CallGraph {
    * whole. It is built anew from the samples, so paths through dropped nodes become residual edges.
    */
   public CallGraph trimmed(double nodeFraction, double edgeFraction) {
-    long sum = nodes.stream().mapToLong(Node::flat).sum();
-    long nodeCutoff = Math.abs((long) ((double) sum * nodeFraction));
-    long edgeCutoff = Math.abs((long) ((double) sum * edgeFraction));
-    CallGraph trimmed =
-        new CallGraph(
-            frames,
-            sampleIndex,
-            id ->
-                byFunction[id] != null
-                    && Math.abs(requireNonNull(byFunction[id]).cumulative) >= nodeCutoff);
-    trimmed.cutoff = nodeCutoff;
-    trimmed.droppedNodes = nodes.size() - trimmed.nodes.size();
-    for (Node node : trimmed.nodes) {
-      node.callers.removeIf(edge -> Math.abs(edge.weight) < edgeCutoff);
-      node.callees.removeIf(edge -> Math.abs(edge.weight) < edgeCutoff);
+    long sum = 0;
+    for (int function = 0; function < weights.flat.length; function++) {
+      sum += keeps(function) ? weights.flat[function] : 0;
     }
-    return trimmed;
+    return new CallGraph(
+        weights,
+        Math.max(nodeCutoff, Math.abs((long) ((double) sum * nodeFraction))),
+        Math.abs((long) ((double) sum * edgeFraction)));
   }
 
   /**
@@ -234,7 +247,7 @@ public final class CallGraph {
    */
   public CallGraph withoutRedundantEdges() {
     for (Node node :
-        nodes.stream()
+        nodes().stream()
             .sorted(Comparator.comparingLong(each -> Math.abs(each.cumulative)))
             .toList()) {
       Comparator<Edge> heaviestFirst =
@@ -267,36 +280,39 @@ public final class CallGraph {
   }
 
   /** The nodes, by descending flat weight and then by name. */
-  public List<Node> nodes() {
-    return nodes.stream()
-        .sorted(
-            Comparator.comparingLong((Node node) -> -Math.abs(node.flat))
-                .thenComparing(Node::name, CallEdge.BYTE_ORDER))
-        .toList();
+  public synchronized List<Node> nodes() {
+    if (nodes == null) {
+      nodes = build();
+    }
+    return nodes;
   }
 
   /** The profile that this is the graph of. */
   public Profile profile() {
-    return frames.profile;
+    return weights.frames.profile;
   }
 
   /** What the weights measure. */
   public Profile.SampleType sampleType() {
-    return frames.profile.header().sampleTypes().get(sampleIndex);
+    return profile().header().sampleTypes().get(weights.sampleIndex);
   }
 
   /** The weight of all samples, whatever was trimmed. */
   public long total() {
-    return total;
+    return weights.total;
   }
 
   /** How many nodes were trimmed. */
   public int droppedNodes() {
-    return droppedNodes;
+    int dropped = 0;
+    for (int function = 0; function < weights.flat.length; function++) {
+      dropped += hasWeight(function) && !keeps(function) ? 1 : 0;
+    }
+    return dropped;
   }
 
   /** The cumulative weight below which nodes were trimmed. */
   public long cutoff() {
-    return cutoff;
+    return nodeCutoff;
   }
 }

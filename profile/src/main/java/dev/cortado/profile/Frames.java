@@ -1,11 +1,9 @@
 package dev.cortado.profile;
 
-import com.google.re2j.Pattern;
-import com.google.re2j.PatternSyntaxException;
-import it.unimi.dsi.fastutil.objects.Object2IntOpenHashMap;
 import java.util.ArrayList;
-import java.util.BitSet;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Numbers a profile's functions by name, and expands each location to them. */
@@ -16,35 +14,36 @@ final class Frames {
   /** The functions at each location, innermost first. */
   final int[][] byLocation;
 
-  /** The functions that the profile wants cut from stacks, with their callees. */
-  final BitSet dropped = new BitSet();
-
-  private final Object2IntOpenHashMap<String> ids = new Object2IntOpenHashMap<>();
+  private final @Nullable FramePruner pruner;
 
   Frames(Profile profile) {
     this.profile = profile;
     byLocation = new int[profile.locations().size()][];
+    Map<String, Integer> ids = new HashMap<>(2 * profile.functions().size());
     for (int i = 0; i < byLocation.length; i++) {
-      Profile.Location location = profile.locations().get(i);
-      List<Profile.Line> lines = location.lines();
-      byLocation[i] = new int[Math.max(1, lines.size())];
-      for (int frame = 0; frame < byLocation[i].length; frame++) {
-        String name = lines.isEmpty() ? "" : lines.get(frame).function().name();
-        byLocation[i][frame] = idOf(name.isEmpty() ? nameless(location.mapping()) : name);
-      }
+      byLocation[i] = functionsAt(profile.locations().get(i), ids);
     }
-    if (!profile.header().dropFrames().isEmpty()) {
-      findDropped(pattern(profile.header().dropFrames()), pattern(profile.header().keepFrames()));
-    }
+    pruner = profile.header().dropFrames().isEmpty() ? null : new FramePruner(profile, byLocation);
   }
 
-  private int idOf(String name) {
-    int id = ids.getOrDefault(name, names.size());
-    if (id == names.size()) {
-      ids.put(name, id);
-      names.add(name);
+  /** A sample's locations, leaf first, without those that the profile wants cut. */
+  int[] stack(Profile.Sample sample) {
+    return pruner == null ? sample.locations() : pruner.pruned(sample.locations());
+  }
+
+  private int[] functionsAt(Profile.Location location, Map<String, Integer> ids) {
+    List<Profile.Line> lines = location.lines();
+    int[] functions = new int[Math.max(1, lines.size())];
+    for (int frame = 0; frame < functions.length; frame++) {
+      String name = lines.isEmpty() ? "" : lines.get(frame).function().name();
+      name = name.isEmpty() ? nameless(location.mapping()) : name;
+      Integer known = ids.putIfAbsent(name, names.size());
+      functions[frame] = known == null ? names.size() : known;
+      if (known == null) {
+        names.add(name);
+      }
     }
-    return id;
+    return functions;
   }
 
   private static String nameless(Profile.@Nullable Mapping mapping) {
@@ -55,27 +54,5 @@ final class Frames {
 
   static String baseName(String path) {
     return path.substring(path.lastIndexOf('/') + 1);
-  }
-
-  /** RE2 is pprof's dialect, and takes linear time whatever a file holds. */
-  private static Pattern pattern(String expression) {
-    try {
-      return Pattern.compile(expression);
-    } catch (PatternSyntaxException e) {
-      throw new IllegalArgumentException(
-          "the profile's drop_frames or keep_frames is invalid: " + e.getDescription(), e);
-    }
-  }
-
-  private void findDropped(Pattern drop, Pattern keep) {
-    for (int id = 0; id < names.size(); id++) {
-      // As pprof does, match a name without its parameter list.
-      String name =
-          names
-              .get(id)
-              .replaceFirst("^\\.", "")
-              .replaceFirst("(?s)(?<!operator)\\((?!anonymous namespace\\)).*", "");
-      dropped.set(id, drop.matches(name) && !keep.matches(name));
-    }
   }
 }

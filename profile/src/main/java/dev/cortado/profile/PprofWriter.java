@@ -99,6 +99,7 @@ final class PprofWriter {
     out.writeInt64(12, header.period());
     packed(out, 13, header.comments().stream().mapToLong(this::string).toArray());
     out.writeInt64(14, string(header.defaultSampleType()));
+    out.writeInt64(15, string(header.docUrl()));
   }
 
   private void writeLocation(CodedOutputStream out, int id, Profile.Location location)

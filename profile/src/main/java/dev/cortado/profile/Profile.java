@@ -3,9 +3,8 @@ package dev.cortado.profile;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
-import java.nio.file.FileSystemException;
-import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -21,6 +20,7 @@ public record Profile(
    *
    * @param dropFrames a regular expression for frames to cut with their callees, or empty
    * @param keepFrames one for frames to keep nevertheless, or empty
+   * @param docUrl where this kind of profile is explained, or empty
    */
   public record Header(
       List<SampleType> sampleTypes,
@@ -32,7 +32,8 @@ public record Profile(
       long timeNanos,
       long durationNanos,
       SampleType periodType,
-      long period) {}
+      long period,
+      String docUrl) {}
 
   /** What one of each sample's values measures. */
   public record SampleType(String type, String unit) {
@@ -67,17 +68,12 @@ public record Profile(
    * cause.
    */
   public static Profile read(Path file) throws IOException {
-    if (Files.isDirectory(file)) {
-      throw new FileSystemException(file.toString(), null, "is a directory");
-    }
-    try (InputStream in = Files.newInputStream(file)) {
-      return read(file.toString(), in);
-    }
+    return PprofReader.read(file.toString(), Inflated.bytes(file));
   }
 
   /** Reads a stream, whose name is for messages. */
   public static Profile read(String name, InputStream in) throws IOException {
-    return PprofReader.read(name, in);
+    return PprofReader.read(name, Inflated.bytes(name, in));
   }
 
   /** Writes the profile, gzipped. */
@@ -89,7 +85,10 @@ public record Profile(
    * The index of the sample type of that name, or for null of the one that pprof shows by default.
    */
   public int sampleIndex(@Nullable String type) {
-    List<String> names = header.sampleTypes().stream().map(SampleType::type).toList();
+    List<String> names = new ArrayList<>();
+    for (SampleType each : header.sampleTypes()) {
+      names.add(each.type());
+    }
     int index = names.indexOf(type == null ? header.defaultSampleType() : type);
     if (names.isEmpty() || (index < 0 && type != null)) {
       throw new IllegalArgumentException(

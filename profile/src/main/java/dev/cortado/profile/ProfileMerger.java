@@ -25,6 +25,7 @@ public final class ProfileMerger {
   private long timeNanos;
   private long durationNanos;
   private long period;
+  private String docUrl = "";
 
   /**
    * Adds a profile.
@@ -47,6 +48,7 @@ public final class ProfileMerger {
             : Math.min(timeNanos, header.timeNanos());
     durationNanos += header.durationNanos();
     period = Math.max(period, header.period());
+    docUrl = docUrl.isEmpty() ? header.docUrl() : docUrl;
     mappings.addAll(header.mappings());
     comments.addAll(header.comments());
     functions.addAll(profile.functions());
@@ -82,7 +84,8 @@ public final class ProfileMerger {
             timeNanos,
             durationNanos,
             like.periodType(),
-            period);
+            period,
+            docUrl);
     return new Profile(
         header,
         List.copyOf(samples.values()),

@@ -1,6 +1,7 @@
 package dev.cortado.profile;
 
-import java.time.Instant;
+import java.time.LocalDateTime;
+import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -16,12 +17,17 @@ public final class Reports {
   public static String top(CallGraph graph) {
     WeightFormat format = WeightFormat.of(graph);
     StringBuilder text = new StringBuilder();
-    legend(graph).forEach(line -> text.append(printable(line)).append('\n'));
+    for (String line : legend(graph)) {
+      text.append(printable(line)).append('\n');
+    }
     text.append("      flat  flat%   sum%        cum   cum%\n");
     long sum = 0;
     for (CallGraph.Node node : graph.nodes()) {
       sum += node.flat();
-      long inlined = node.callers().stream().filter(CallGraph.Edge::isInline).count();
+      int inlined = 0;
+      for (CallGraph.Edge edge : node.callers()) {
+        inlined += edge.isInline() ? 1 : 0;
+      }
       text.append(padded(format.value(node.flat())))
           .append(' ')
           .append(format.percent(node.flat()))
@@ -48,7 +54,11 @@ public final class Reports {
 
   /** A name must not be able to steer a terminal. */
   private static String printable(String text) {
-    return text.chars().anyMatch(Character::isISOControl) ? text.replaceAll("\\p{Cc}", "?") : text;
+    char[] shown = text.toCharArray();
+    for (int i = 0; i < shown.length; i++) {
+      shown[i] = Character.isISOControl(shown[i]) ? '?' : shown[i];
+    }
+    return new String(shown);
   }
 
   /** The lines that say what a report is of. */
@@ -56,22 +66,26 @@ public final class Reports {
     Profile.Header header = graph.profile().header();
     WeightFormat format = WeightFormat.of(graph);
     List<String> lines = new ArrayList<>();
-    header.mappings().stream()
-        .limit(1)
-        .forEach(
-            binary -> {
-              lines.add(binary.file().isEmpty() ? "" : "File: " + Frames.baseName(binary.file()));
-              lines.add(binary.buildId().isEmpty() ? "" : "Build ID: " + binary.buildId());
-            });
-    header.comments().stream().filter(comment -> !comment.startsWith("#")).forEach(lines::add);
+    if (!header.mappings().isEmpty()) {
+      Profile.Mapping binary = header.mappings().get(0);
+      if (!binary.file().isEmpty()) {
+        lines.add("File: " + Frames.baseName(binary.file()));
+      }
+      if (!binary.buildId().isEmpty()) {
+        lines.add("Build ID: " + binary.buildId());
+      }
+    }
+    for (String comment : header.comments()) {
+      if (!comment.isEmpty() && !comment.startsWith("#")) {
+        lines.add(comment);
+      }
+    }
     lines.add("Type: " + graph.sampleType().type());
+    if (!header.docUrl().isEmpty()) {
+      lines.add("Doc: " + header.docUrl());
+    }
     if (header.timeNanos() != 0) {
-      lines.add(
-          "Time: "
-              + Instant.ofEpochSecond(header.timeNanos() / 1_000_000_000)
-                  .toString()
-                  .replace("T", " ")
-                  .replace("Z", " UTC"));
+      lines.add("Time: " + utc(header.timeNanos()));
     }
     if (header.durationNanos() != 0) {
       String busy =
@@ -86,7 +100,10 @@ public final class Reports {
               + " "
               + busy);
     }
-    long shown = graph.nodes().stream().mapToLong(CallGraph.Node::flat).sum();
+    long shown = 0;
+    for (CallGraph.Node node : graph.nodes()) {
+      shown += node.flat();
+    }
     lines.add(
         "Showing nodes accounting for "
             + format.value(shown)
@@ -95,17 +112,27 @@ public final class Reports {
             + " of "
             + format.value(graph.total())
             + " total");
-    if (graph.droppedNodes() > 0) {
+    int dropped = graph.droppedNodes();
+    if (dropped > 0) {
       lines.add(
           "Dropped "
-              + graph.droppedNodes()
-              + (graph.droppedNodes() == 1 ? " node" : " nodes")
+              + dropped
+              + (dropped == 1 ? " node" : " nodes")
               + " (cum <= "
               + format.value(graph.cutoff())
               + ")");
     }
-    lines.removeIf(String::isEmpty);
     return lines;
+  }
+
+  /** Does without a {@code DateTimeFormatter}, which is slow to set up. */
+  private static String utc(long nanos) {
+    LocalDateTime time = LocalDateTime.ofEpochSecond(nanos / 1_000_000_000, 0, ZoneOffset.UTC);
+    return time.toLocalDate()
+        + " "
+        + time.toLocalTime()
+        + (time.getSecond() == 0 ? ":00" : "")
+        + " UTC";
   }
 
   /** The graph in Graphviz's DOT language. Residual edges are dotted. */

@@ -5,7 +5,6 @@ import java.math.MathContext;
 import java.math.RoundingMode;
 import java.util.List;
 import java.util.Locale;
-import java.util.function.Predicate;
 
 /** Writes a graph's weights as pprof does, all in one unit that suits them. */
 public final class WeightFormat {
@@ -38,27 +37,32 @@ public final class WeightFormat {
 
   private WeightFormat(String source, long total, long smallest) {
     this.total = total;
-    Predicate<Unit> isSource = unit -> unit.aliases().contains(source.toLowerCase(Locale.ROOT));
     String plain = List.of("count", "sample", "unit").contains(source) ? "" : source;
-    family =
-        FAMILIES.stream()
-            .filter(units -> units.stream().anyMatch(isSource))
-            .findFirst()
-            .orElse(List.of(new Unit(plain, 1, List.of())));
-    sourceSize = family.stream().filter(isSource).mapToDouble(Unit::size).findFirst().orElse(1);
+    List<Unit> known = List.of(new Unit(plain, 1, List.of()));
+    double size = 1;
+    for (List<Unit> units : FAMILIES) {
+      for (Unit unit : units) {
+        if (unit.aliases().contains(source.toLowerCase(Locale.ROOT))) {
+          known = units;
+          size = unit.size();
+        }
+      }
+    }
+    family = known;
+    sourceSize = size;
     boolean spansUnits =
-        !fitting(smallest).equals(fitting(total)) && 100.0 * (double) smallest < (double) total;
+        fitting(smallest).size() < fitting(total).size()
+            && 100.0 * (double) smallest < (double) total;
     shown = fitting(spansUnits ? 100 * smallest : smallest);
   }
 
   /** The format for a graph's weights. */
   public static WeightFormat of(CallGraph graph) {
-    long smallest =
-        graph.nodes().stream()
-            .mapToLong(node -> Math.abs(node.flat() != 0 ? node.flat() : node.cumulative()))
-            .filter(value -> value > 0)
-            .min()
-            .orElse(graph.total());
+    long smallest = graph.total();
+    for (CallGraph.Node node : graph.nodes()) {
+      long value = Math.abs(node.flat() != 0 ? node.flat() : node.cumulative());
+      smallest = value > 0 ? Math.min(smallest, value) : smallest;
+    }
     return new WeightFormat(graph.sampleType().unit(), graph.total(), smallest);
   }
 
@@ -68,10 +72,11 @@ public final class WeightFormat {
 
   /** The largest unit in which the value is at least one. */
   private Unit fitting(long value) {
-    return family.stream()
-        .filter(unit -> (double) value * sourceSize >= unit.size())
-        .reduce((smaller, larger) -> larger)
-        .orElse(family.get(0));
+    Unit largest = family.get(0);
+    for (Unit unit : family) {
+      largest = (double) value * sourceSize >= unit.size() ? unit : largest;
+    }
+    return largest;
   }
 
   /** A weight with its unit. */

@@ -13,7 +13,8 @@ class CallGraphTest {
         names.stream().map(name -> new Profile.Symbol(name, name, "", 1)).toList();
     Profile.SampleType type = new Profile.SampleType("samples", "count");
     return new Profile(
-        new Profile.Header(List.of(type), "", List.of(), List.of(), dropFrames, "", 0, 0, type, 1),
+        new Profile.Header(
+            List.of(type), "", List.of(), List.of(), dropFrames, "", 0, 0, type, 1, ""),
         stacks.stream().map(stack -> new Profile.Sample(stack, new long[] {1}, List.of())).toList(),
         functions.stream()
             .map(
@@ -54,6 +55,30 @@ class CallGraphTest {
     assertThat(graph.nodes())
         .singleElement()
         .matches(node -> node.name().equals("main") && node.flat() == 1);
+  }
+
+  @Test
+  void aDroppedInlinedFrameGoesEvenAtTheRoot() {
+    Profile plain = profile(List.of("main", "malloc"), List.of(new int[] {0}), "malloc");
+    List<Profile.Line> inlined =
+        List.of(plain.locations().get(1).lines().get(0), plain.locations().get(0).lines().get(0));
+    Profile profile =
+        new Profile(
+            plain.header(),
+            plain.samples(),
+            List.of(new Profile.Location(null, 0, inlined, false)),
+            plain.functions());
+    assertThat(CallGraph.of(profile, 0).nodes())
+        .extracting(CallGraph.Node::name)
+        .containsExactly("main");
+  }
+
+  @Test
+  void namelessFramesAreNeverDropped() {
+    Profile profile = profile(List.of("main", ""), List.of(new int[] {1, 0}), "<.*");
+    assertThat(CallGraph.of(profile, 0).nodes())
+        .extracting(CallGraph.Node::name)
+        .containsExactly("<unknown>", "main");
   }
 
   @Test
