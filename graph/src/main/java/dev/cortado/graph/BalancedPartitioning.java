@@ -37,8 +37,9 @@ public final class BalancedPartitioning {
     this.settings = settings;
     order = new int[items];
     log2 = new float[items + 3];
+    double logOfTwo = StrictMath.log(2);
     for (int i = 1; i < log2.length; i++) {
-      log2[i] = (float) (StrictMath.log(i) / StrictMath.log(2));
+      log2[i] = (float) (StrictMath.log(i) / logOfTwo);
     }
   }
 
@@ -48,13 +49,26 @@ public final class BalancedPartitioning {
    * @param utilities for each item, its distinct utilities, as indices into {@code weights}
    */
   public static int[] order(int[][] utilities, float[] weights, Settings settings) {
+    int[] starts = new int[utilities.length + 1];
+    for (int item = 0; item < utilities.length; item++) {
+      starts[item + 1] = Math.addExact(starts[item], utilities[item].length);
+    }
+    int[] all = new int[starts[utilities.length]];
+    for (int item = 0; item < utilities.length; item++) {
+      System.arraycopy(utilities[item], 0, all, starts[item], utilities[item].length);
+    }
+    return order(starts, all, weights, settings);
+  }
+
+  /** Item {@code i} has {@code [starts[i], starts[i + 1])} of the utilities. Both are used up. */
+  static int[] order(int[] starts, int[] utilities, float[] weights, Settings settings) {
     for (float weight : weights) {
       if (!(weight >= 0) || Float.isInfinite(weight)) {
         throw new IllegalArgumentException("a utility has a weight of " + weight);
       }
     }
-    BalancedPartitioning search = new BalancedPartitioning(utilities.length, settings);
-    search.bisect(Bisection.of(utilities, weights), 0, 1, 0);
+    BalancedPartitioning search = new BalancedPartitioning(starts.length - 1, settings);
+    search.bisect(Bisection.of(starts, utilities, weights), 0, 1, 0);
     return search.order;
   }
 

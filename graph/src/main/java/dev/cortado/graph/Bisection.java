@@ -1,14 +1,13 @@
 package dev.cortado.graph;
 
-import it.unimi.dsi.fastutil.ints.IntArrayList;
-import it.unimi.dsi.fastutil.ints.IntArrays;
-import it.unimi.dsi.fastutil.longs.LongArrayList;
 import java.util.Arrays;
-import java.util.stream.IntStream;
 
 /**
  * Some items in their initial order, with the utilities that tell them apart, and a cut of them in
  * two.
+ *
+ * <p>Each hot loop is a method of its own. The first bisection is the largest and runs cold, and
+ * the JIT compiles a small method once and soon, but a large one again for each of its loops.
  */
 final class Bisection {
   private final int[] items;
@@ -29,8 +28,8 @@ final class Bisection {
     this.utilities = utilities;
     isLeft = new boolean[items.length];
     int[] renamed = new int[allWeights.length];
-    for (int at = 0; at < starts[items.length]; at++) {
-      renamed[utilities[at]]++;
+    for (int item = 0; item < items.length; item++) {
+      count(item, renamed, 0, 1);
     }
     float[] kept = new float[allWeights.length];
     int count = 0;
@@ -39,24 +38,35 @@ final class Bisection {
       renamed[utility] = renamed[utility] > 1 && renamed[utility] < items.length ? count++ : -1;
     }
     weights = Arrays.copyOf(kept, count);
-    for (int item = 0, read = 0, written = 0; item < items.length; starts[++item] = written) {
-      for (; read < starts[item + 1]; read++) {
-        if (renamed[utilities[read]] >= 0) {
-          utilities[written++] = renamed[utilities[read]];
-        }
-      }
+    for (int item = 0, read = 0; item < items.length; item++) {
+      int end = starts[item + 1];
+      starts[item + 1] = rename(read, end, starts[item], renamed);
+      read = end;
     }
   }
 
-  static Bisection of(int[][] utilitiesByItem, float[] weights) {
-    int[] starts = new int[utilitiesByItem.length + 1];
-    IntArrayList all = new IntArrayList();
-    for (int item = 0; item < utilitiesByItem.length; item++) {
-      all.addElements(all.size(), utilitiesByItem[item]);
-      starts[item + 1] = all.size();
+  /** Moves the kept utilities of a range down to {@code target}, and returns where they end. */
+  private int rename(int from, int to, int target, int[] renamed) {
+    int written = target;
+    for (int at = from; at < to; at++) {
+      int utility = renamed[utilities[at]];
+      if (utility >= 0) {
+        utilities[written++] = utility;
+      }
     }
-    return new Bisection(
-        IntStream.range(0, utilitiesByItem.length).toArray(), starts, all.elements(), weights);
+    return written;
+  }
+
+  static Bisection of(int[] starts, int[] utilities, float[] weights) {
+    return new Bisection(upTo(starts.length - 1), starts, utilities, weights);
+  }
+
+  private static int[] upTo(int count) {
+    int[] numbers = new int[count];
+    for (int i = 0; i < count; i++) {
+      numbers[i] = i;
+    }
+    return numbers;
   }
 
   int size() {
@@ -99,52 +109,58 @@ final class Bisection {
 
   /** Cuts in the middle, and then exchanges pairs of items for as long as that lowers the cost. */
   void improve(BalancedPartitioning.Settings settings, float[] log2, MersenneTwister random) {
-    // For utility u, index 2u is about the left side and 2u + 1 about the right.
+    // For utility u, index u is about the left side and u + weights.length about the right.
     int[] counts = new int[2 * weights.length];
     float[] gainsOfLeaving = new float[counts.length];
-    for (int item = 0; item < items.length; item++) {
-      isLeft[item] = item < (items.length + 1) / 2;
-      count(item, counts, 1);
-    }
+    cutInTheMiddle(counts);
     float[] gains = new float[items.length];
+    int[] inOrder = upTo(items.length);
     boolean moved = true;
     for (int round = 0; moved && round < settings.iterations(); round++) {
       priceUtilities(counts, log2, gainsOfLeaving);
-      for (int item = 0; item < items.length; item++) {
-        int side = isLeft[item] ? 0 : 1;
-        float gain = 0;
-        for (int at = starts[item]; at < starts[item + 1]; at++) {
-          gain += gainsOfLeaving[2 * utilities[at] + side];
-        }
-        gains[item] = gain;
-      }
-      moved = false;
-      for (int item : exchanges(gains)) {
-        if (random.nextFloat() > settings.skipProbability()) {
-          count(item, counts, -1);
-          isLeft[item] = !isLeft[item];
-          count(item, counts, 1);
-          moved = true;
-        }
-      }
+      priceItems(gainsOfLeaving, gains);
+      moved = move(exchanges(inOrder.clone(), gains), counts, settings.skipProbability(), random);
     }
   }
 
-  private void count(int item, int[] counts, int change) {
-    int side = isLeft[item] ? 0 : 1;
-    for (int at = starts[item]; at < starts[item + 1]; at++) {
-      counts[2 * utilities[at] + side] += change;
+  private void cutInTheMiddle(int[] counts) {
+    for (int item = 0; item < items.length; item++) {
+      isLeft[item] = item < (items.length + 1) / 2;
+      count(item, counts, sideOffset(item), 1);
     }
+  }
+
+  private int sideOffset(int item) {
+    return isLeft[item] ? 0 : weights.length;
+  }
+
+  private void count(int item, int[] counts, int offset, int change) {
+    for (int at = starts[item], end = starts[item + 1]; at < end; at++) {
+      counts[offset + utilities[at]] += change;
+    }
+  }
+
+  private boolean move(int[] chosen, int[] counts, float skipProbability, MersenneTwister random) {
+    boolean moved = false;
+    for (int item : chosen) {
+      if (random.nextFloat() > skipProbability) {
+        count(item, counts, sideOffset(item), -1);
+        isLeft[item] = !isLeft[item];
+        count(item, counts, sideOffset(item), 1);
+        moved = true;
+      }
+    }
+    return moved;
   }
 
   private void priceUtilities(int[] counts, float[] log2, float[] gainsOfLeaving) {
     for (int utility = 0; utility < weights.length; utility++) {
-      int left = counts[2 * utility];
-      int right = counts[2 * utility + 1];
+      int left = counts[utility];
+      int right = counts[weights.length + utility];
       float cost = cost(left, right, log2);
-      gainsOfLeaving[2 * utility] =
+      gainsOfLeaving[utility] =
           left == 0 ? 0 : weights[utility] * (cost - cost(left - 1, right + 1, log2));
-      gainsOfLeaving[2 * utility + 1] =
+      gainsOfLeaving[weights.length + utility] =
           right == 0 ? 0 : weights[utility] * (cost - cost(left + 1, right - 1, log2));
     }
   }
@@ -153,25 +169,40 @@ final class Bisection {
     return -(left * log2[left + 1] + right * log2[right + 1]);
   }
 
+  private void priceItems(float[] gainsOfLeaving, float[] gains) {
+    for (int item = 0; item < items.length; item++) {
+      gains[item] = sum(gainsOfLeaving, sideOffset(item), starts[item], starts[item + 1]);
+    }
+  }
+
+  private float sum(float[] byUtility, int offset, int from, int to) {
+    float sum = 0;
+    for (int at = from; at < to; at++) {
+      sum += byUtility[offset + utilities[at]];
+    }
+    return sum;
+  }
+
   /** The best left item, the best right one, and so on while a pair gains. */
-  private int[] exchanges(float[] gains) {
-    int[] bySide = new int[items.length];
-    Arrays.setAll(bySide, item -> item);
+  private int[] exchanges(int[] bySide, float[] gains) {
     int leftCount = partition(bySide);
     long[] left = ranked(bySide, 0, leftCount, gains, best(bySide, leftCount, items.length, gains));
     long[] right =
         ranked(bySide, leftCount, items.length, gains, best(bySide, 0, leftCount, gains));
-    IntArrayList moves = new IntArrayList();
-    for (int i = 0; i < Math.min(left.length, right.length); i++) {
-      int first = bySide[(int) left[i]];
-      int second = bySide[(int) right[i]];
-      if (gains[first] + gains[second] <= 0) {
+    return pairs(bySide, left, right, gains);
+  }
+
+  private static int[] pairs(int[] bySide, long[] left, long[] right, float[] gains) {
+    int[] moves = new int[2 * Math.min(left.length, right.length)];
+    int count = 0;
+    for (; count < moves.length; count += 2) {
+      moves[count] = bySide[(int) left[count / 2]];
+      moves[count + 1] = bySide[(int) right[count / 2]];
+      if (gains[moves[count]] + gains[moves[count + 1]] <= 0) {
         break;
       }
-      moves.add(first);
-      moves.add(second);
     }
-    return moves.toIntArray();
+    return Arrays.copyOf(moves, count);
   }
 
   /** Brings the left items to the front as libstdc++ does, which decides ties as LLVM does. */
@@ -183,7 +214,9 @@ final class Bisection {
       } else if (!isLeft[positions[back]]) {
         back--;
       } else {
-        IntArrays.swap(positions, front, back);
+        int right = positions[front];
+        positions[front++] = positions[back];
+        positions[back--] = right;
       }
     }
     return front;
@@ -202,15 +235,37 @@ final class Bisection {
    * gain even with the best partner are left out, and late in the search that is nearly all.
    */
   private static long[] ranked(int[] bySide, int from, int to, float[] gains, float bestPartner) {
-    LongArrayList keys = new LongArrayList();
+    long[] keys = new long[to - from];
+    int count = 0;
     for (int at = from; at < to; at++) {
       if (gains[bySide[at]] + bestPartner > 0) {
         int bits = Float.floatToRawIntBits(0f - gains[bySide[at]]);
-        keys.add((long) (bits ^ (bits >> 31) >>> 1) << 32 | at);
+        keys[count++] = (long) (bits ^ (bits >> 31) >>> 1) << 32 | at;
       }
     }
-    long[] sorted = keys.toLongArray();
-    Arrays.sort(sorted);
-    return sorted;
+    return sorted(Arrays.copyOf(keys, count));
+  }
+
+  /** A merge sort, as the JIT takes longer over {@code Arrays.sort} than all sorting here does. */
+  private static long[] sorted(long[] keys) {
+    long[] source = keys;
+    long[] target = new long[keys.length];
+    for (int width = 1; width < keys.length; width *= 2) {
+      for (int from = 0; from < keys.length; from += 2 * width) {
+        int middle = Math.min(from + width, keys.length);
+        merge(source, from, middle, Math.min(middle + width, keys.length), target);
+      }
+      long[] merged = target;
+      target = source;
+      source = merged;
+    }
+    return source;
+  }
+
+  private static void merge(long[] source, int from, int middle, int to, long[] target) {
+    for (int at = from, first = from, second = middle; at < to; at++) {
+      boolean takesFirst = second == to || (first < middle && source[first] < source[second]);
+      target[at] = source[takesFirst ? first++ : second++];
+    }
   }
 }

@@ -1,18 +1,20 @@
 package dev.cortado.graph;
 
-import it.unimi.dsi.fastutil.floats.FloatArrayList;
-import it.unimi.dsi.fastutil.ints.IntArrayList;
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.List;
 
 /** Collects weighted utilities for {@link BalancedPartitioning}, from the usual sources. */
 public final class Utilities {
-  private final IntArrayList[] byItem;
-  private final FloatArrayList weights = new FloatArrayList();
+  /** How many utilities each item has. */
+  private final int[] degrees;
+
+  private final List<int[]> holders = new ArrayList<>();
+  private float[] weights = new float[16];
 
   /** Starts with no utilities for the given number of items. */
   public Utilities(int items) {
-    byItem = new IntArrayList[items];
-    Arrays.setAll(byItem, unused -> new IntArrayList(0));
+    degrees = new int[items];
   }
 
   /**
@@ -20,7 +22,7 @@ public final class Utilities {
    * items have it.
    */
   public void add(int[] items, int count, float weight) {
-    if (2L * count <= byItem.length) {
+    if (2L * count <= degrees.length) {
       addAlways(items, count, weight);
     }
   }
@@ -29,9 +31,13 @@ public final class Utilities {
   public void addAlways(int[] items, int count, float weight) {
     if (count > 1 && weight > 0) {
       for (int i = 0; i < count; i++) {
-        byItem[items[i]].add(weights.size());
+        degrees[items[i]]++;
       }
-      weights.add(weight);
+      if (holders.size() == weights.length) {
+        weights = Arrays.copyOf(weights, 2 * weights.length);
+      }
+      weights[holders.size()] = weight;
+      holders.add(Arrays.copyOf(items, count));
     }
   }
 
@@ -47,7 +53,22 @@ public final class Utilities {
 
   /** Returns the items in the order that balanced partitioning finds. */
   public int[] order(BalancedPartitioning.Settings settings) {
-    int[][] utilities = Arrays.stream(byItem).map(IntArrayList::toIntArray).toArray(int[][]::new);
-    return BalancedPartitioning.order(utilities, weights.toFloatArray(), settings);
+    int[] starts = new int[degrees.length + 1];
+    for (int item = 0; item < degrees.length; item++) {
+      starts[item + 1] = Math.addExact(starts[item], degrees[item]);
+    }
+    int[] next = starts.clone();
+    int[] utilities = new int[starts[degrees.length]];
+    for (int utility = 0; utility < holders.size(); utility++) {
+      list(utility, next, utilities);
+    }
+    return BalancedPartitioning.order(
+        starts, utilities, Arrays.copyOf(weights, holders.size()), settings);
+  }
+
+  private void list(int utility, int[] next, int[] utilities) {
+    for (int item : holders.get(utility)) {
+      utilities[next[item]++] = utility;
+    }
   }
 }

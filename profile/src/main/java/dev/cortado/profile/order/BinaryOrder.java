@@ -63,7 +63,7 @@ public final class BinaryOrder {
     if (compressionWeight == 0) {
       return StartupOrder.of(profile, paging());
     }
-    int[] traced = StartupOrder.byEarliestCall(profile, Integer::compare);
+    int[] traced = StartupOrder.byEarliestCall(profile);
     IntSet isTraced = new IntOpenHashSet(traced);
     int[] all =
         IntStream.concat(

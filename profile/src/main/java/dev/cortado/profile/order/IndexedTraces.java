@@ -1,8 +1,6 @@
 package dev.cortado.profile.order;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
-import it.unimi.dsi.fastutil.longs.Long2ObjectOpenHashMap;
+import it.unimi.dsi.fastutil.longs.Long2LongOpenHashMap;
 import java.nio.BufferUnderflowException;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
@@ -12,6 +10,8 @@ final class IndexedTraces {
   private static final int FIRST_VERSION_WITH_TRACES = 10;
   private static final long HAS_TRACES = 1L << 63;
   private static final int VERSION_AT = 8;
+  private static final int HASH_TYPE_AT = 24;
+  private static final long MD5 = 0;
   private static final int NAME_TABLE_AT = 32;
   private static final int TRACES_AT = 56;
 
@@ -31,48 +31,55 @@ final class IndexedTraces {
   }
 
   private TemporalProfile read() {
-    TemporalProfile.Builder profile = new TemporalProfile.Builder();
+    TraceCollector profile = new TraceCollector(in.array());
     long version = in.getLong(VERSION_AT);
     if ((int) version < FIRST_VERSION_WITH_TRACES || (version & HAS_TRACES) == 0) {
       return profile.build();
     }
-    Long2ObjectOpenHashMap<String> names = namesByHash();
+    if (in.getLong(HASH_TYPE_AT) != MD5) {
+      seek(HASH_TYPE_AT);
+      throw fault("the names are hashed in an unknown way");
+    }
+    Long2LongOpenHashMap names = namesByHash();
     seek(in.getLong(TRACES_AT));
     int count = size();
     in.getLong();
     for (int trace = 0; trace < count; trace++) {
       long weight = in.getLong();
       for (int left = size(); left > 0; left--) {
-        String name = names.get(in.getLong());
-        if (name == null) {
+        long name = names.get(in.getLong());
+        if (name == 0) {
           throw fault("a trace has a function that the profile does not name");
         }
-        profile.addCall(name);
+        profile.addCall((int) (name >>> 32), (int) name);
       }
       profile.endTrace(weight < 0 ? Long.MAX_VALUE : weight);
     }
     return profile.build();
   }
 
-  /** Walks the chained hash table of function records, whose hashes are what traces hold. */
-  private Long2ObjectOpenHashMap<String> namesByHash() {
+  /**
+   * Walks the chained hash table of function records, whose hashes are what traces hold. A name is
+   * given as its start above its end.
+   */
+  private Long2LongOpenHashMap namesByHash() {
     seek(in.getLong(NAME_TABLE_AT));
     int buckets = size();
     in.getLong();
     int table = in.position();
     long unread = in.limit();
-    Long2ObjectOpenHashMap<String> names = new Long2ObjectOpenHashMap<>();
+    Long2LongOpenHashMap names = new Long2LongOpenHashMap();
     for (int bucket = 0; bucket < buckets; bucket++) {
       long start = in.getLong(table + Long.BYTES * bucket);
       seek(start);
       for (int left = start == 0 ? 0 : Short.toUnsignedInt(in.getShort()); left > 0; left--) {
         long hash = in.getLong();
-        byte[] name = new byte[size()];
+        int nameBytes = size();
         int dataBytes = size();
-        in.get(name);
-        names.put(hash, new String(name, UTF_8));
-        seek((long) in.position() + dataBytes);
-        unread -= 3 * Long.BYTES + name.length;
+        int nameAt = in.position();
+        seek((long) nameAt + nameBytes + dataBytes);
+        names.put(hash, (long) nameAt << 32 | (nameAt + nameBytes));
+        unread -= 3 * Long.BYTES + nameBytes;
         if (unread < 0) {
           throw fault("the function records overlap");
         }

@@ -37,7 +37,19 @@ final class PageRefinement {
   private final float[][] pageSums;
   private final long[] pageSizes;
 
-  PageRefinement(int[] order, int[] groupOf, List<TemporalProfile.Trace> all, Paging paging) {
+  /** Improves {@code order} in place, and returns it. */
+  static int[] refine(int[] order, int[] groupOf, List<TemporalProfile.Trace> all, Paging paging) {
+    int traces = Math.max(1, Math.min(all.size(), MAX_TRACES));
+    long tries = Math.min((long) TRIES_PER_FUNCTION * order.length, MAX_WORK / traces);
+    // Fewer tries find nothing, and a large binary has little to gain at the edges of its pages.
+    if (tries >= 100L * order.length) {
+      new PageRefinement(order, groupOf, all, paging).run(tries);
+    }
+    return order;
+  }
+
+  private PageRefinement(
+      int[] order, int[] groupOf, List<TemporalProfile.Trace> all, Paging paging) {
     this.order = order;
     this.paging = paging;
     List<TemporalProfile.Trace> heaviest =
@@ -82,12 +94,7 @@ final class PageRefinement {
     }
   }
 
-  int[] run() {
-    long tries = Math.min((long) TRIES_PER_FUNCTION * order.length, MAX_WORK / Math.max(1, traces));
-    if (tries < 100L * order.length) {
-      // Too few to find anything, and a large binary has little to gain at the edges of its pages.
-      return order;
-    }
+  private void run(long tries) {
     SplittableRandom random = new SplittableRandom(1);
     for (long done = 0; done < tries; done++) {
       if (done % order.length == 0) {
@@ -100,7 +107,6 @@ final class PageRefinement {
         exchange(first, second);
       }
     }
-    return order;
   }
 
   /** Summing anew now and then keeps rounding errors from piling up. */

@@ -5,18 +5,12 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.cortado.graph.BalancedPartitioning;
 import dev.cortado.graph.DisjointSets;
 import dev.cortado.graph.Utilities;
-import it.unimi.dsi.fastutil.ints.IntArrayList;
 import it.unimi.dsi.fastutil.ints.IntArrays;
-import it.unimi.dsi.fastutil.ints.IntComparator;
-import it.unimi.dsi.fastutil.longs.Long2DoubleOpenHashMap;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
-import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.BitSet;
-import java.util.List;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
 
@@ -30,8 +24,8 @@ import java.util.stream.IntStream;
  * where that lowers the area itself.
  */
 public final class StartupOrder {
-  /** Two functions are joined if one follows the other in this share of the traces of each. */
-  private static final double ENOUGH = 0.6;
+  /** Half of LLVM's rounds. Groups settle sooner than single functions do. */
+  private static final int ITERATIONS = 20;
 
   private static final int PREFIXES = 8;
 
@@ -40,8 +34,9 @@ public final class StartupOrder {
   /** Exactly the order of {@code llvm-profdata order}, but for honouring the weights of traces. */
   public static int[] asLlvm(TemporalProfile profile) {
     long[] hashes = profile.names().stream().mapToLong(StartupOrder::md5).toArray();
-    int[] initial = byEarliestCall(profile, (a, b) -> Long.compareUnsigned(hashes[a], hashes[b]));
-    return partition(initial, profile, 1, unused -> {});
+    int[] byHash = IntStream.range(0, hashes.length).toArray();
+    IntArrays.mergeSort(byHash, (a, b) -> Long.compareUnsigned(hashes[a], hashes[b]));
+    return partition(byEarliestCall(profile, byHash), profile, 1, unused -> {});
   }
 
   /**
@@ -78,91 +73,115 @@ public final class StartupOrder {
   }
 
   /** The functions that are in any trace. */
-  static int[] byEarliestCall(TemporalProfile profile, IntComparator ties) {
-    int[] earliest = new int[profile.names().size()];
-    Arrays.fill(earliest, Integer.MAX_VALUE);
-    for (TemporalProfile.Trace trace : profile.traces()) {
-      for (int time = 0; time < trace.functions().length; time++) {
-        earliest[trace.functions()[time]] = Math.min(earliest[trace.functions()[time]], time);
-      }
+  static int[] byEarliestCall(TemporalProfile profile) {
+    int[] functions = new int[profile.names().size()];
+    for (int function = 0; function < functions.length; function++) {
+      functions[function] = function;
     }
-    int[] functions =
-        IntStream.range(0, earliest.length)
-            .filter(function -> earliest[function] < Integer.MAX_VALUE)
-            .toArray();
-    IntArrays.mergeSort(
-        functions,
-        (a, b) -> earliest[a] != earliest[b] ? earliest[a] - earliest[b] : ties.compare(a, b));
-    return functions;
+    return byEarliestCall(profile, functions);
+  }
+
+  /** Ties keep the order that they have in {@code all}. */
+  private static int[] byEarliestCall(TemporalProfile profile, int[] all) {
+    int never = 0;
+    for (TemporalProfile.Trace trace : profile.traces()) {
+      never = Math.max(never, trace.functions().length);
+    }
+    int[] earliest = new int[all.length];
+    Arrays.fill(earliest, never);
+    for (TemporalProfile.Trace trace : profile.traces()) {
+      noteCalls(trace.functions(), earliest);
+    }
+    int[] sorted = sortedByKey(all, earliest, never + 1);
+    int called = sorted.length;
+    while (called > 0 && earliest[sorted[called - 1]] == never) {
+      called--;
+    }
+    return Arrays.copyOf(sorted, called);
+  }
+
+  private static void noteCalls(int[] calls, int[] earliest) {
+    for (int time = 0; time < calls.length; time++) {
+      earliest[calls[time]] = Math.min(earliest[calls[time]], time);
+    }
   }
 
   /** Our order. */
   public static int[] of(TemporalProfile profile, Paging paging) {
-    int[] functions = byEarliestCall(profile, Integer::compare);
-    DisjointSets joined = joinNeighbours(profile);
+    int[] functions = byEarliestCall(profile);
+    DisjointSets joined = Neighbours.join(profile);
     int[] groupOf = new int[profile.names().size()];
     Arrays.fill(groupOf, -1);
-    List<IntArrayList> groups = new ArrayList<>();
+    int groups = 0;
     for (int function : functions) {
       int leader = joined.find(function);
       if (groupOf[leader] < 0) {
-        groupOf[leader] = groups.size();
-        groups.add(new IntArrayList(2));
+        groupOf[leader] = groups++;
       }
       groupOf[function] = groupOf[leader];
-      groups.get(groupOf[leader]).add(function);
     }
-    Utilities utilities = new Utilities(groups.size());
-    profile.traces().forEach(trace -> addPrefixes(utilities, trace, groupOf));
-    int[] order =
-        Arrays.stream(utilities.order(BalancedPartitioning.Settings.LLVM))
-            .flatMap(group -> groups.get(group).intStream())
-            .toArray();
-    return new PageRefinement(order, groupOf, profile.traces(), paging).run();
+    Utilities utilities = new Utilities(groups);
+    for (TemporalProfile.Trace trace : profile.traces()) {
+      addPrefixes(utilities, trace, groupOf, groups);
+    }
+    int[] order = byGroup(functions, groupOf, utilities.order(search(functions, paging)));
+    return PageRefinement.refine(order, groupOf, profile.traces(), paging);
   }
 
-  private static DisjointSets joinNeighbours(TemporalProfile profile) {
-    double[] presence = new double[profile.names().size()];
-    Long2DoubleOpenHashMap together = new Long2DoubleOpenHashMap(4 * presence.length);
-    for (TemporalProfile.Trace trace : profile.traces()) {
-      int[] calls = trace.functions();
-      for (int time = 0; time < calls.length; time++) {
-        presence[calls[time]] += (double) trace.weight();
-        if (time > 0) {
-          together.addTo(
-              (long) Math.min(calls[time - 1], calls[time]) << 32
-                  | Math.max(calls[time - 1], calls[time]),
-              (double) trace.weight());
-        }
-      }
+  /** Bisects down to about half a page, as the order within a page is of no account. */
+  private static BalancedPartitioning.Settings search(int[] functions, Paging paging) {
+    long size = 0;
+    for (int function : functions) {
+      size += paging.sizes().applyAsInt(function);
     }
-    DisjointSets joined = new DisjointSets(presence.length);
-    together
-        .long2DoubleEntrySet()
-        .fastForEach(
-            pair -> {
-              int first = (int) (pair.getLongKey() >>> 32);
-              int second = (int) pair.getLongKey();
-              if (pair.getDoubleValue() > ENOUGH * Math.max(presence[first], presence[second])) {
-                joined.attach(joined.find(first), joined.find(second));
-              }
-            });
-    return joined;
+    int depth = 1 + Long.SIZE - Long.numberOfLeadingZeros(size / paging.pageSize());
+    return new BalancedPartitioning.Settings(
+        depth, ITERATIONS, BalancedPartitioning.Settings.LLVM.skipProbability());
+  }
+
+  private static int[] byGroup(int[] functions, int[] groupOf, int[] groupOrder) {
+    int[] rankOfGroup = new int[groupOrder.length];
+    for (int rank = 0; rank < groupOrder.length; rank++) {
+      rankOfGroup[groupOrder[rank]] = rank;
+    }
+    int[] ranks = new int[groupOf.length];
+    for (int function : functions) {
+      ranks[function] = rankOfGroup[groupOf[function]];
+    }
+    return sortedByKey(functions, ranks, groupOrder.length);
+  }
+
+  /** A stable counting sort, for keys below {@code bound}. */
+  private static int[] sortedByKey(int[] functions, int[] keyOf, int bound) {
+    int[] starts = new int[bound + 1];
+    for (int function : functions) {
+      starts[keyOf[function] + 1]++;
+    }
+    for (int key = 0; key < bound; key++) {
+      starts[key + 1] += starts[key];
+    }
+    int[] sorted = new int[functions.length];
+    for (int function : functions) {
+      sorted[starts[keyOf[function]]++] = function;
+    }
+    return sorted;
   }
 
   /** A page that a prefix touches counts in the area for all the rest of the trace. */
-  private static void addPrefixes(Utilities utilities, TemporalProfile.Trace trace, int[] groupOf) {
+  private static void addPrefixes(
+      Utilities utilities, TemporalProfile.Trace trace, int[] groupOf, int groupCount) {
     int[] calls = trace.functions();
-    IntArrayList groups = new IntArrayList();
-    BitSet seen = new BitSet();
-    for (int prefix = 1, time = 0; prefix <= PREFIXES; prefix++) {
-      for (; time < (long) calls.length * prefix / PREFIXES; time++) {
-        if (!seen.get(groupOf[calls[time]])) {
-          seen.set(groupOf[calls[time]]);
-          groups.add(groupOf[calls[time]]);
+    int[] groups = new int[Math.min(calls.length, groupCount)];
+    boolean[] seen = new boolean[groupCount];
+    for (int prefix = 1, time = 0, count = 0; prefix <= PREFIXES; prefix++) {
+      for (long end = (long) calls.length * prefix / PREFIXES; time < end; time++) {
+        int group = groupOf[calls[time]];
+        if (!seen[group]) {
+          seen[group] = true;
+          groups[count++] = group;
         }
       }
-      utilities.addAlways(groups.elements(), groups.size(), (float) trace.weight() * calls.length);
+      utilities.addAlways(groups, count, (float) trace.weight() * calls.length);
     }
   }
 }

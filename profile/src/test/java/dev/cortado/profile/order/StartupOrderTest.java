@@ -7,6 +7,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.cortado.profile.Reference;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
@@ -63,6 +65,38 @@ class StartupOrderTest {
             TEXT.replace("x\n", " x, \n"))) {
       assertThat(parse(variant)).usingRecursiveComparison().isEqualTo(clean);
     }
+  }
+
+  @Test
+  void flagsAndNumbersAreReadAsLlvmReadsThem() throws IOException {
+    assertThat(parse(TEXT.replace("temporal_prof", "Temporal_PROF")).traces()).hasSize(2);
+    for (String sixteen : List.of("16", "0x10", "0X10", "0b10000", "0o20", "020")) {
+      assertThat(parse(TEXT.replace("\n3\n", "\n" + sixteen + "\n")).traces().get(1).weight())
+          .isEqualTo(16);
+    }
+    assertThat(parse(TEXT.replace("\n3\n", "\n18446744073709551615\n")).traces().get(1).weight())
+        .isEqualTo(Long.MAX_VALUE);
+    for (String bad : List.of("+3", "-3", "09", "0x", "18446744073709551616")) {
+      assertThatThrownBy(() -> parse(TEXT.replace("\n3\n", "\n" + bad + "\n")))
+          .hasMessageContaining("line 8: expected the weight");
+    }
+  }
+
+  @Test
+  void anIndexedProfileMustHashWithMd5() throws IOException {
+    ByteBuffer file = ByteBuffer.allocate(160).order(ByteOrder.LITTLE_ENDIAN);
+    long[] header = {0x8169_666F_7270_6CFFL, 1L << 63 | 10, 0, 0, 64, 0, 0, 120};
+    long[] buckets = {1, 1, 88};
+    file.asLongBuffer().put(header).put(buckets);
+    file.position(88).putShort((short) 1).putLong(77).putLong(4).putLong(0);
+    file.put("main".getBytes(UTF_8));
+    file.position(120).asLongBuffer().put(new long[] {1, 1, 5, 1, 77});
+    TemporalProfile read = TemporalProfile.read("t", new ByteArrayInputStream(file.array()));
+    assertThat(read.names()).containsExactly("main");
+    assertThat(read.traces()).extracting(TemporalProfile.Trace::weight).containsExactly(5L);
+    file.putLong(24, 1);
+    assertThatThrownBy(() -> TemporalProfile.read("t", new ByteArrayInputStream(file.array())))
+        .hasMessage("t: at byte 24: the names are hashed in an unknown way");
   }
 
   @Test
