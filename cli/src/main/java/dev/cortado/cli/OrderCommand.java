@@ -6,13 +6,14 @@ import dev.cortado.profile.order.Paging;
 import dev.cortado.profile.order.StartupOrder;
 import dev.cortado.profile.order.TemporalProfile;
 import java.io.IOException;
+import java.io.PrintWriter;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Locale;
-import java.util.Objects;
 import java.util.concurrent.Callable;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
@@ -36,11 +37,7 @@ final class OrderCommand implements Callable<Integer> {
       description = "Set the last K traces aside, and report their page-fault area.")
   int testTraces;
 
-  @Option(
-      names = {"-o", "--output"},
-      paramLabel = "OUT",
-      description = "Write to a file.")
-  @Nullable Path output;
+  @Mixin ProfileCommand.TextOutput output;
 
   @Option(
       names = "--binary",
@@ -58,16 +55,32 @@ final class OrderCommand implements Callable<Integer> {
   @Option(names = "--llvm", description = "Use LLVM's algorithm unchanged.")
   boolean asLlvm;
 
+  /**
+   * Runs {@code order FILE} without picocli, which is slow to start. Returns false, having done
+   * nothing, for any other words.
+   */
+  static boolean runQuickly(List<String> words, PrintWriter out) throws IOException {
+    if (words.size() != 1 || words.get(0).startsWith("-")) {
+      return false;
+    }
+    OrderCommand command = new OrderCommand();
+    command.file = Path.of(words.get(0));
+    out.append(command.orderFile());
+    return true;
+  }
+
   @Override
   public Integer call() throws IOException {
     if (!(compressionWeight == 0 || (compressionWeight >= 1e-9f && binary != null))
         || Float.isInfinite(compressionWeight)) {
       throw UserError.usage("--compression-weight needs a positive number, and --binary");
     }
-    Path out = output == null || output.toString().equals("-") ? null : output;
-    if (out != null) {
-      Outputs.requireDistinct(out, Stream.of(file, binary).filter(Objects::nonNull).toList());
-    }
+    Path target = output.distinctFrom(binary == null ? List.of(file) : List.of(file, binary));
+    Outputs.writeText(target, spec, orderFile());
+    return 0;
+  }
+
+  private CharSequence orderFile() throws IOException {
     TemporalProfile all = TemporalProfile.read(file);
     int kept = all.traces().size() - testTraces;
     if (testTraces < 0 || kept <= 0) {
@@ -96,11 +109,19 @@ final class OrderCommand implements Callable<Integer> {
     }
     text.append(
         "# Warning: Mach-O symbols may need a leading \"_\" before this list is passed to -order_file.\n");
+    List<String> names = sized == null ? all.names() : sized.names();
     for (int function : order) {
-      String name = (sized == null ? all.names() : sized.names()).get(function);
-      text.append(name.contains(";") ? "# " + name.replaceFirst(";", "\n") : name).append('\n');
+      appendName(text, names.get(function));
     }
-    Outputs.writeText(out, spec, text);
-    return 0;
+    return text;
+  }
+
+  /** A static function's file becomes a comment above it. */
+  private static void appendName(StringBuilder text, String name) {
+    int split = name.indexOf(';');
+    if (split >= 0) {
+      text.append("# ").append(name, 0, split).append('\n');
+    }
+    text.append(name.substring(split + 1)).append('\n');
   }
 }

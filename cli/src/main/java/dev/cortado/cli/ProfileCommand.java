@@ -7,6 +7,7 @@ import dev.cortado.profile.ProfileMerger;
 import dev.cortado.profile.Reports;
 import dev.cortado.runtime.v1.AtomicFile;
 import java.io.IOException;
+import java.io.PrintWriter;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.function.Function;
@@ -26,16 +27,30 @@ import picocli.CommandLine.Spec;
 final class ProfileCommand {
   @Spec CommandSpec spec;
 
+  /** Where a command's text goes. */
+  static final class TextOutput {
+    @Option(
+        names = {"-o", "--output"},
+        paramLabel = "OUT",
+        description = "Write to a file, or for - to stdout.")
+    @Nullable Path file;
+
+    /** The file, which must be none of the inputs, or null for stdout. */
+    @Nullable Path distinctFrom(List<Path> inputs) throws IOException {
+      if (file == null || file.toString().equals("-")) {
+        return null;
+      }
+      Outputs.requireDistinct(file, inputs);
+      return file;
+    }
+  }
+
   /** Which graph of a profile to show. */
   static final class GraphOptions {
     @Parameters(paramLabel = "FILE", description = "The profile.")
     Path file;
 
-    @Option(
-        names = {"-o", "--output"},
-        paramLabel = "OUT",
-        description = "Write to a file.")
-    @Nullable Path output;
+    @Mixin TextOutput output;
 
     @Option(
         names = "--sample-type",
@@ -54,6 +69,28 @@ final class ProfileCommand {
         paramLabel = "F",
         description = "Drop edges below this share of the weight (default: ${DEFAULT-VALUE}).")
     double edgeFraction = 0.001;
+
+    CallGraph graphOf(Profile profile) {
+      return CallGraph.of(profile, profile.sampleIndex(sampleType))
+          .trimmed(nodeFraction, edgeFraction);
+    }
+  }
+
+  /**
+   * Runs {@code top FILE} without picocli, which takes longer to start than that takes to run.
+   * Returns false, having done nothing, for any other words.
+   */
+  static boolean runQuickly(List<String> words, PrintWriter out) {
+    if (words.size() != 2 || !words.get(0).equals("top") || words.get(1).startsWith("-")) {
+      return false;
+    }
+    Path file = Path.of(words.get(1));
+    try {
+      out.append(Reports.top(new GraphOptions().graphOf(Profile.read(file))));
+      return true;
+    } catch (IOException | IllegalArgumentException e) {
+      throw UserError.of(file, e);
+    }
   }
 
   @Command(name = "top", description = "Lists functions by weight, as 'go tool pprof -top' does.")
@@ -67,13 +104,7 @@ final class ProfileCommand {
   }
 
   private void report(GraphOptions options, Function<CallGraph, String> render) throws IOException {
-    write(
-        options.file,
-        options.output,
-        profile ->
-            render.apply(
-                CallGraph.of(profile, profile.sampleIndex(options.sampleType))
-                    .trimmed(options.nodeFraction, options.edgeFraction)));
+    write(options.file, options.output, profile -> render.apply(options.graphOf(profile)));
   }
 
   @Command(
@@ -81,21 +112,15 @@ final class ProfileCommand {
       description = "Lists weighted call edges, in the format that the Go compiler reads.")
   void edges(
       @Parameters(paramLabel = "FILE", description = "The profile.") Path file,
-      @Option(
-              names = {"-o", "--output"},
-              paramLabel = "OUT",
-              description = "Write to a file.")
-          @Nullable Path output)
+      @Mixin TextOutput output)
       throws IOException {
     write(file, output, profile -> CallEdge.preprofile(CallEdge.of(profile)));
   }
 
-  private void write(Path file, @Nullable Path output, Function<Profile, String> render)
+  private void write(Path file, TextOutput output, Function<Profile, String> render)
       throws IOException {
-    if (output != null) {
-      Outputs.requireDistinct(output, List.of(file));
-    }
-    Outputs.writeText(output, spec, UserError.in(file, () -> render.apply(Profile.read(file))));
+    Path target = output.distinctFrom(List.of(file));
+    Outputs.writeText(target, spec, UserError.in(file, () -> render.apply(Profile.read(file))));
   }
 
   @Command(
