@@ -246,7 +246,7 @@ final class Bisection {
     return sorted(Arrays.copyOf(keys, count));
   }
 
-  /** A merge sort, as the JIT takes longer over {@code Arrays.sort} than all sorting here does. */
+  /** A merge sort, which is far less code for the JIT to compile than {@code Arrays.sort}. */
   private static long[] sorted(long[] keys) {
     long[] source = keys;
     long[] target = new long[keys.length];

@@ -24,9 +24,10 @@ import java.util.stream.IntStream;
  * where that lowers the area itself.
  */
 public final class StartupOrder {
-  /** Half of LLVM's rounds. Groups settle sooner than single functions do. */
-  private static final int ITERATIONS = 20;
+  /** Beyond this many functions, a shorter search saves time and costs about 1% of the area. */
+  private static final int MAX_FULL_SEARCH = 20_000;
 
+  private static final int SHORT_SEARCH_ITERATIONS = 20;
   private static final int PREFIXES = 8;
 
   private StartupOrder() {}
@@ -128,15 +129,18 @@ public final class StartupOrder {
     return PageRefinement.refine(order, groupOf, profile.traces(), paging);
   }
 
-  /** Bisects down to about half a page, as the order within a page is of no account. */
+  /** A short search stops at about half a page, as the order within a page is of no account. */
   private static BalancedPartitioning.Settings search(int[] functions, Paging paging) {
+    if (functions.length <= MAX_FULL_SEARCH) {
+      return BalancedPartitioning.Settings.LLVM;
+    }
     long size = 0;
     for (int function : functions) {
       size += paging.sizes().applyAsInt(function);
     }
     int depth = 1 + Long.SIZE - Long.numberOfLeadingZeros(size / paging.pageSize());
     return new BalancedPartitioning.Settings(
-        depth, ITERATIONS, BalancedPartitioning.Settings.LLVM.skipProbability());
+        depth, SHORT_SEARCH_ITERATIONS, BalancedPartitioning.Settings.LLVM.skipProbability());
   }
 
   private static int[] byGroup(int[] functions, int[] groupOf, int[] groupOrder) {
