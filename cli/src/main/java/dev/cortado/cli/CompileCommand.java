@@ -69,6 +69,21 @@ final class CompileCommand implements Callable<Integer> {
       description = "The function to dump, by name or index.")
   @Nullable String function;
 
+  /** Does nothing and returns false unless the words are {@linkplain PlainArguments plain}. */
+  static boolean runQuickly(List<String> words) throws IOException {
+    PlainArguments plain = new PlainArguments(words, false);
+    CompileCommand command = new CompileCommand();
+    Path output = plain.takeOutput();
+    command.className = plain.takeOne("--class");
+    command.profiles = plain.take("--profile").stream().map(Path::of).toList();
+    if (output == null || plain.operands().size() != 1) {
+      return false;
+    }
+    command.module = Path.of(plain.operands().get(0));
+    command.writeJar(output);
+    return true;
+  }
+
   @Override
   public Integer call() throws IOException {
     if ((dump == null) != (function == null) || (dump == null && output == null)) {
@@ -108,6 +123,6 @@ final class CompileCommand implements Callable<Integer> {
     } catch (IOException e) {
       throw UserError.of(output, e);
     }
-    report.explainTo(spec.commandLine().getOut());
+    if (explain) { report.explainTo(spec.commandLine().getOut()); }
   }
 }

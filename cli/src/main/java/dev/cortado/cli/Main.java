@@ -23,15 +23,7 @@ public final class Main {
   static int execute(PrintWriter out, PrintWriter err, String... args) {
     UserError error;
     try {
-      List<String> words = List.of(args);
-      RunCommand run =
-          words.indexOf("run") == 0 ? RunCommand.parseQuickly(words.subList(1, args.length)) : null;
-      if (run != null) {
-        return run.call();
-      }
-      Subcommand asked = args.length == 0 ? null : Subcommand.named(args[0]);
-      List<Subcommand> loaded = asked == null ? List.of(Subcommand.values()) : List.of(asked);
-      int status = Picocli.execute(loaded, out, err, args);
+      int status = dispatch(out, err, args);
       if (out.checkError()) {
         throw new UserError("standard output: cannot be written");
       }
@@ -49,5 +41,22 @@ public final class Main {
     err.println("cortado: " + error.getMessage());
     err.flush();
     return error.status();
+  }
+
+  private static int dispatch(PrintWriter out, PrintWriter err, String[] args) throws IOException {
+    Subcommand asked = args.length == 0 ? null : Subcommand.named(args[0]);
+    if (asked == null) {
+      return Picocli.execute(List.of(Subcommand.values()), out, err, args);
+    }
+    List<String> words = List.of(args).subList(1, args.length);
+    RunCommand run = asked == Subcommand.RUN ? RunCommand.parseQuickly(words) : null;
+    if (run != null) {
+      return run.call();
+    }
+    boolean isDone =
+        (asked == Subcommand.COMPILE && CompileCommand.runQuickly(words))
+            || (asked == Subcommand.PROFILE && ProfileCommand.runQuickly(words, out))
+            || (asked == Subcommand.ORDER && OrderCommand.runQuickly(words, out));
+    return isDone ? 0 : Picocli.execute(List.of(asked), out, err, args);
   }
 }

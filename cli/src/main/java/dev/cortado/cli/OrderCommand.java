@@ -1,4 +1,5 @@
 package dev.cortado.cli;
+import java.util.Objects;
 
 import dev.cortado.profile.order.BinaryOrder;
 import dev.cortado.profile.order.ElfFunctions;
@@ -37,7 +38,7 @@ final class OrderCommand implements Callable<Integer> {
       description = "Set the last K traces aside, and report their page-fault area.")
   int testTraces;
 
-  @Mixin ProfileCommand.TextOutput output;
+  @Mixin ProfileCommand.TextOutput output = new ProfileCommand.TextOutput();
 
   @Option(
       names = "--binary",
@@ -55,17 +56,18 @@ final class OrderCommand implements Callable<Integer> {
   @Option(names = "--llvm", description = "Use LLVM's algorithm unchanged.")
   boolean asLlvm;
 
-  /**
-   * Runs {@code order FILE} without picocli, which is slow to start. Returns false, having done
-   * nothing, for any other words.
-   */
+  /** Does nothing and returns false unless the words are {@linkplain PlainArguments plain}. */
   static boolean runQuickly(List<String> words, PrintWriter out) throws IOException {
-    if (words.size() != 1 || words.get(0).startsWith("-")) {
+    PlainArguments plain = new PlainArguments(words, false);
+    OrderCommand command = new OrderCommand();
+    command.output.file = plain.takeOutput();
+    String setAside = Objects.requireNonNullElse(plain.takeOne("--num-test-traces"), "0");
+    if (plain.operands().size() != 1 || !setAside.matches("\\d{1,9}")) {
       return false;
     }
-    OrderCommand command = new OrderCommand();
-    command.file = Path.of(words.get(0));
-    out.append(command.orderFile());
+    command.testTraces = Integer.parseInt(setAside);
+    command.file = Path.of(plain.operands().get(0));
+    command.writeOrder(out);
     return true;
   }
 
@@ -75,9 +77,13 @@ final class OrderCommand implements Callable<Integer> {
         || Float.isInfinite(compressionWeight)) {
       throw UserError.usage("--compression-weight needs a positive number, and --binary");
     }
-    Path target = output.distinctFrom(binary == null ? List.of(file) : List.of(file, binary));
-    Outputs.writeText(target, spec, orderFile());
+    writeOrder(spec.commandLine().getOut());
     return 0;
+  }
+
+  private void writeOrder(PrintWriter out) throws IOException {
+    Path target = output.distinctFrom(binary == null ? List.of(file) : List.of(file, binary));
+    Outputs.writeText(target, out, orderFile());
   }
 
   private CharSequence orderFile() throws IOException {

@@ -1,4 +1,5 @@
 package dev.cortado.cli;
+import java.io.PrintWriter;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -24,10 +25,10 @@ final class Outputs {
   }
 
   /** Writes text to a file, or for null to the command's output. */
-  static void writeText(@Nullable Path file, CommandSpec command, CharSequence text)
+  static void writeText(@Nullable Path file, PrintWriter stdout, CharSequence text)
       throws IOException {
     if (file == null) {
-      command.commandLine().getOut().append(text);
+      stdout.append(text);
     } else {
       AtomicFile.write(file, out -> out.write(text.toString().getBytes(UTF_8)));
     }

@@ -76,15 +76,13 @@ final class ProfileCommand {
     }
   }
 
-  /**
-   * Runs {@code top FILE} without picocli, which takes longer to start than that takes to run.
-   * Returns false, having done nothing, for any other words.
-   */
+  /** Does nothing and returns false unless the words are {@code top FILE}. */
   static boolean runQuickly(List<String> words, PrintWriter out) {
-    if (words.size() != 2 || !words.get(0).equals("top") || words.get(1).startsWith("-")) {
+    List<String> operands = new PlainArguments(words, false).operands();
+    if (operands.size() != 2 || !operands.get(0).equals("top")) {
       return false;
     }
-    Path file = Path.of(words.get(1));
+    Path file = Path.of(operands.get(1));
     try {
       out.append(Reports.top(new GraphOptions().graphOf(Profile.read(file))));
       return true;
@@ -120,7 +118,7 @@ final class ProfileCommand {
   private void write(Path file, TextOutput output, Function<Profile, String> render)
       throws IOException {
     Path target = output.distinctFrom(List.of(file));
-    Outputs.writeText(target, spec, UserError.in(file, () -> render.apply(Profile.read(file))));
+    Outputs.writeText(target, spec.commandLine().getOut(), UserError.in(file, () -> render.apply(Profile.read(file))));
   }
 
   @Command(

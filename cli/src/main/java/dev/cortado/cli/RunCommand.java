@@ -95,41 +95,24 @@ final class RunCommand implements Callable<Integer> {
     }
   }
 
-  /**
-   * Reads a plain command line without picocli, which takes longer to start than a small guest
-   * takes to run. Returns null for any other, such as one with a mistake or a request for help.
-   */
+  /** Returns null unless the words are {@linkplain PlainArguments plain}. */
   static @Nullable RunCommand parseQuickly(List<String> words) {
+    PlainArguments plain = new PlainArguments(words, true);
     RunCommand command = new RunCommand();
-    Map<String, String> single = new HashMap<>();
-    Map<String, List<String>> repeated =
-        Map.of(
-            "--dir",
-            command.directories,
-            "--env",
-            command.variables,
-            "--profile",
-            command.profiles);
-    int at = 0;
-    for (; at + 1 < words.size() && words.get(at).startsWith("-"); at += 2) {
-      List<String> values = repeated.get(words.get(at));
-      if (words.get(at + 1).startsWith("-")
-          || (values == null
-              ? single.put(words.get(at), words.get(at + 1)) != null
-              : !values.add(words.get(at + 1)))) {
-        return null;
-      }
-    }
-    command.invoke = single.remove("--invoke");
-    command.timeout = single.remove("--timeout");
-    command.maxMemory = single.remove("--max-memory");
-    command.repeat = single.remove("--repeat");
-    command.profileOut = single.remove("--profile-out");
-    if (!single.isEmpty() || at == words.size() || words.get(at).startsWith("-")) {
+    command.directories = plain.take("--dir");
+    command.variables = plain.take("--env");
+    command.profiles = plain.take("--profile");
+    command.invoke = plain.takeOne("--invoke");
+    command.timeout = plain.takeOne("--timeout");
+    command.maxMemory = plain.takeOne("--max-memory");
+    command.repeat = plain.takeOne("--repeat");
+    command.profileOut = plain.takeOne("--profile-out");
+    List<String> operands = plain.operands();
+    if (operands.isEmpty()) {
       return null;
     }
-    command.file = words.get(at);
-    command.arguments = words.subList(at + 1, words.size());
+    command.file = operands.get(0);
+    command.arguments = operands.subList(1, operands.size());
     return command;
   }
 

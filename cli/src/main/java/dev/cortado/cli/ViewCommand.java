@@ -70,7 +70,7 @@ final class ViewCommand implements Callable<Integer> {
     Path page =
         output != null ? output : Path.of(name.replaceFirst("(\\.[a-z]+)?(\\.gz)?$", ".html"));
     Outputs.requireDistinct(page, Stream.concat(Stream.of(file), profiles.stream()).toList());
-    Outputs.writeText(page, spec, UserError.in(file, () -> render(name)));
+    Outputs.writeText(page, spec.commandLine().getOut(), UserError.in(file, () -> render(name)));
     spec.commandLine().getErr().println("cortado: wrote " + page);
     return 0;
   }
