@@ -1,248 +1,159 @@
 package dev.cortado.engine;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.cortado.compiler.CompilerSettings;
+import dev.cortado.compiler.guide.Guide;
+import dev.cortado.compiler.wasm.DecodedModule;
 import dev.cortado.compiler.wasm.InvalidModuleException;
-import dev.cortado.runtime.FunctionType;
-import dev.cortado.runtime.GuestException;
-import dev.cortado.runtime.HeapType;
-import dev.cortado.runtime.HostCall;
-import dev.cortado.runtime.HostFunction;
-import dev.cortado.runtime.Imports;
-import dev.cortado.runtime.Instance;
-import dev.cortado.runtime.LinkException;
-import dev.cortado.runtime.Tag;
-import dev.cortado.runtime.Trap;
-import dev.cortado.runtime.ValueType;
+import dev.cortado.runtime.Deadline;
 import dev.cortado.runtime.WasmModule;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
-import java.util.Arrays;
+import java.time.Duration;
+import java.util.EnumMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Random;
-import java.util.stream.Collectors;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
-import org.junit.jupiter.api.Assumptions;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.CleanupMode;
 import org.junit.jupiter.api.io.TempDir;
 
 /**
- * Compares with V8 on modules that Binaryen generates from seeded noise, in every mode in turn.
- *
- * <p>The system properties {@code cortado.fuzz.modules}, {@code cortado.fuzz.seed} and {@code
- * cortado.fuzz.features} make it a long run, or one with features that need newer tools.
+ * Compares generated modules with V8, in every mode in turn and at varied budgets. One that was
+ * instrumented is compiled again with its own profile. docs/testing.md lists the properties.
  */
 class DifferentialTest {
-  private static final int MODULES = Integer.getInteger("cortado.fuzz.modules", 150);
   private static final int FIRST_SEED = Integer.getInteger("cortado.fuzz.seed", 0);
-  private static final String FEATURES =
-      System.getProperty(
-          "cortado.fuzz.features",
-          "simd,sign-ext,bulk-memory,nontrapping-float-to-int,multivalue,tail-call,mutable-globals");
+  private static final int VARIANT = Integer.getInteger("cortado.fuzz.variant", 0);
+  private static final int HOT_PERCENT = Integer.getInteger("cortado.fuzz.hot", 10);
+  private static final int BATCH = 500;
 
-  /**
-   * Each export is called this often with small arguments. The generator exports a hash of memory
-   * too.
-   */
-  private static final int ROUNDS = 3;
+  /** With hot-guests.jit, enough for C2 to compile what is called once a run, and then run it. */
+  private static final int HOT_RUNS = 100;
 
-  private static final String UNDER_V8 =
-      """
-      const fs = require("fs");
-      require("v8").setFlagsFromString("--wasm-allow-mixed-eh-for-testing");
-      const bits = new DataView(new ArrayBuffer(8));
-      const show = (v) => typeof v === "bigint" ? "" + v : typeof v !== "number" ? "_" : v !== v ? "nan" : (bits.setFloat64(0, v), "" + bits.getBigInt64(0));
-      for (const line of fs.readFileSync(0, "utf8").trim().split("\\n")) {
-        const [file, ...calls] = line.split("\\t");
-        const out = [];
-        try {
-          const log = (...values) => { out.push("log " + values.map(show).join(" ")); return null; };
-          const imports = new Proxy({}, { get: () => new Proxy({}, { get: () => log }) });
-          const { exports } = new WebAssembly.Instance(new WebAssembly.Module(fs.readFileSync(file)), imports);
-          for (const call of calls) {
-            const [name, ...values] = call.split(" ");
-            try {
-              out.push([exports[name](...values.map((v) => v.endsWith("n") ? BigInt(v.slice(0, -1)) : +v))].flat().map(show).join(" "));
-            } catch (e) {
-              out.push(e instanceof WebAssembly.RuntimeError ? "trap" : e instanceof WebAssembly.Exception || e instanceof TypeError ? "throw" : "unusable " + e);
-            }
-          }
-        } catch (e) {
-          out.push(e instanceof WebAssembly.RuntimeError ? "trap" : e instanceof WebAssembly.CompileError ? "invalid" : "unusable " + e);
-        }
-        console.log(out.join(","));
-      }""";
+  /** Turns a miscompiled loop into a mismatch. */
+  private static final Duration HUNG = Duration.ofMinutes(2);
 
-  private record Call(String name, List<Object> arguments) {
-    @Override
-    public String toString() {
-      return name
-          + arguments.stream()
-              .map(value -> " " + value + (value instanceof Long ? "n" : ""))
-              .collect(Collectors.joining());
-    }
+  private enum Verdict {
+    AGREED,
+    AGREED_HOT,
+    INVALID_FOR_BOTH,
+    TOO_LONG_FOR_V8,
+    UNUSABLE_IN_V8,
+    FAILED
   }
-
-  private record Run(Path file, List<Call> calls, String outcome) {}
 
   @TempDir(cleanup = CleanupMode.ON_SUCCESS)
   Path folder;
 
-  private static String execute(Path input, List<String> command) throws InterruptedException {
-    try {
-      Process process =
-          new ProcessBuilder(command)
-              .redirectInput(input.toFile())
-              .redirectError(ProcessBuilder.Redirect.DISCARD)
-              .start();
-      String output = new String(process.getInputStream().readAllBytes(), UTF_8);
-      assertThat(process.waitFor()).as(command.get(0)).isZero();
-      return output;
-    } catch (IOException missing) {
-      return Assumptions.abort("needs " + command.get(0) + " on the PATH");
-    }
+  @Test
+  void binaryen() throws IOException {
+    compare(new Binaryen(System.getProperty("cortado.fuzz.features", Binaryen.COMMON_FEATURES)), 150);
   }
 
   @Test
-  void agreesWithV8() throws Exception {
-    List<Run> runs =
-        IntStream.range(FIRST_SEED, FIRST_SEED + MODULES)
-            .parallel()
-            .mapToObj(this::runOurs)
-            .toList();
-    Path plan =
-        Files.write(
-            folder.resolve("plan"),
-            runs.stream()
-                .map(
-                    run ->
-                        run.file()
-                            + run.calls().stream()
-                                .map(call -> "\t" + call)
-                                .collect(Collectors.joining()))
-                .toList());
-    List<String> expected = execute(plan, List.of("node", "-e", UNDER_V8)).lines().toList();
-    int[] comparable =
-        IntStream.range(0, MODULES).filter(i -> !expected.get(i).contains("unusable")).toArray();
-    System.out.printf(
-        "%d modules compared with V8, in %d calls%n",
-        comparable.length, Arrays.stream(comparable).map(i -> runs.get(i).calls().size()).sum());
-    assertThat(
-            Arrays.stream(comparable)
-                .filter(i -> !runs.get(i).outcome().equals(expected.get(i)))
-                .limit(10)
-                .mapToObj(
-                    i ->
-                        runs.get(i).file() + "\n" + runs.get(i).outcome() + "\n" + expected.get(i)))
-        .isEmpty();
-    assertThat(comparable.length).isGreaterThan(MODULES * 3 / 4);
+  void csmith() throws IOException {
+    compare(new Csmith(), 12);
   }
 
-  private Run runOurs(int seed) {
-    try {
-      Random random = new Random(seed);
-      byte[] noise = new byte[2_000 + random.nextInt(30_000)];
-      random.nextBytes(noise);
-      Path input = Files.write(folder.resolve(seed + ".noise"), noise);
-      Path file = folder.resolve(seed + ".wasm");
-      List<String> command =
-          new ArrayList<>(
-              List.of(
-                  "wasm-opt",
-                  "-ttf",
-                  input.toString(),
-                  "--mvp-features",
-                  "--denan",
-                  "-o",
-                  file.toString()));
-      Arrays.stream(FEATURES.split(",")).forEach(feature -> command.add("--enable-" + feature));
-      execute(input, command);
-      WasmModule module =
-          Mode.values()[seed % Mode.values().length].compile(Files.readAllBytes(file));
-      List<Call> calls = calls(module, random);
-      return new Run(file, calls, outcome(module, calls));
-    } catch (InvalidModuleException e) {
-      return new Run(folder.resolve(seed + ".wasm"), List.of(), "invalid");
-    } catch (IOException | InterruptedException | IllegalStateException | LinkageError e) {
-      throw new AssertionError("seed " + seed, e);
+  private void compare(Generator generator, int usualCount) throws IOException {
+    int count = Integer.getInteger("cortado.fuzz.modules", usualCount);
+    Corpus corpus =
+        new Corpus(generator, Path.of(System.getProperty("cortado.fuzz.corpus", folder.toString())));
+    Map<Verdict, Integer> verdicts = new EnumMap<>(Verdict.class);
+    for (int from = FIRST_SEED; from < FIRST_SEED + count; from += BATCH) {
+      int to = Math.min(from + BATCH, FIRST_SEED + count);
+      corpus.fill(from, to);
+      IntStream.range(from, to)
+          .parallel()
+          .mapToObj(seed -> new Trial(generator, corpus, seed).verdict())
+          .toList()
+          .forEach(verdict -> verdicts.merge(verdict, 1, Integer::sum));
+      System.out.printf("%s, seeds %d to %d: %s%n", generator.name(), FIRST_SEED, to - 1, verdicts);
     }
+    assertThat(verdicts).as("failures are printed above").doesNotContainKey(Verdict.FAILED);
+    assertThat(verdicts.getOrDefault(Verdict.AGREED, 0) + verdicts.getOrDefault(Verdict.AGREED_HOT, 0))
+        .as("modules compared")
+        .isGreaterThan(count / 2);
   }
 
-  private static List<Call> calls(WasmModule module, Random random) {
-    List<Call> calls = new ArrayList<>();
-    for (int round = 0; round < ROUNDS; round++) {
-      for (WasmModule.Export export : module.exports()) {
-        if (export.type() instanceof FunctionType type
-            && Stream.concat(type.parameters().stream(), type.results().stream())
-                .allMatch(value -> !value.isReference() && value.width() == 1)) {
-          calls.add(
-              new Call(
-                  export.name(),
-                  type.parameters().stream()
-                      .map(value -> argument(value, random.nextInt(200) - 50))
-                      .toList()));
+  /** One module under the settings that its seed picks. */
+  private final class Trial {
+    private final Generator generator;
+    private final Corpus corpus;
+    private final int seed;
+    private final Mode mode;
+    private final int budget;
+    private final boolean isHot;
+
+    Trial(Generator generator, Corpus corpus, int seed) {
+      this.generator = generator;
+      this.corpus = corpus;
+      this.seed = seed;
+      Random random = Generator.random((VARIANT + 1L) << 32 | seed);
+      mode = Mode.values()[(seed + VARIANT) % Mode.values().length];
+      budget =
+          mode == Mode.TINY_METHODS
+              ? 200 + random.nextInt(200)
+              : random.nextBoolean() ? 400 + random.nextInt(3_000) : CompilerSettings.DEFAULT_BUDGET;
+      isHot = random.nextInt(100) < HOT_PERCENT;
+    }
+
+    /** Reports a failure at once and goes on, so that one long run finds them all. */
+    Verdict verdict() {
+      try {
+        return compareWith(corpus.expected(seed));
+      } catch (IOException | RuntimeException | AssertionError | LinkageError | StackOverflowError e) {
+        synchronized (System.out) {
+          System.out.printf(
+              "FAILED %s: variant %d, %s, budget %d%n", corpus.module(seed), VARIANT, mode, budget);
+          e.printStackTrace(System.out);
         }
+        return Verdict.FAILED;
       }
     }
-    return calls;
-  }
 
-  private static Object argument(ValueType type, int value) {
-    return List.<Object>of(value, (long) value, (float) value, (double) value)
-        .get(type.kind().ordinal());
-  }
-
-  private static String outcome(WasmModule module, List<Call> calls) {
-    List<String> out = new ArrayList<>();
-    Imports imports =
-        Imports.NONE.with(
-            wanted ->
-                wanted.type() instanceof FunctionType type
-                    ? (HostFunction) call -> log(type, call, out)
-                    : null);
-    try {
-      Instance instance = module.instantiate(imports);
-      for (Call call : calls) {
-        try {
-          Object result = instance.function(call.name()).call(call.arguments().toArray());
-          out.add(
-              result instanceof List<?> all
-                  ? all.stream().map(DifferentialTest::show).collect(Collectors.joining(" "))
-                  : show(result));
-        } catch (Trap | GuestException e) {
-          out.add(e instanceof Trap ? "trap" : "throw");
+    private Verdict compareWith(String expected) throws IOException {
+      if (expected.equals(Corpus.TOO_LONG)) {
+        return Verdict.TOO_LONG_FOR_V8;
+      }
+      if (expected.startsWith(Corpus.UNUSABLE)) {
+        return Verdict.UNUSABLE_IN_V8;
+      }
+      DecodedModule module;
+      try {
+        module = DecodedModule.decode(Files.readAllBytes(corpus.module(seed)));
+      } catch (InvalidModuleException e) {
+        assertThat(expected).as(e.getMessage()).isEqualTo(Corpus.INVALID);
+        return Verdict.INVALID_FOR_BOTH;
+      }
+      List<Generator.Call> calls = generator.calls(module, seed);
+      Guide guide = mode.guide(module, seed + VARIANT);
+      if (mode == Mode.INSTRUMENTED) {
+        WasmModule recording = Mode.load(mode.files(module, "test.M", guide, budget));
+        assertThat(outcome(recording, calls)).as("while recording").isEqualTo(expected);
+        guide = RecordedGuide.of(module, recording, folder);
+        if (generator instanceof Csmith) {
+          assertThat(FlowCheck.of(module, guide, calls).faults()).isEmpty();
         }
       }
-    } catch (Trap | LinkException e) {
-      out.add("trap");
+      Mode finalMode = mode == Mode.INSTRUMENTED ? Mode.PLAIN : mode;
+      WasmModule compiled =
+          Mode.load(finalMode.files(module, isHot ? "test.Hot" : "test.M", guide, budget));
+      for (int run = 1; run <= (isHot ? HOT_RUNS : 1); run++) {
+        assertThat(outcome(compiled, calls)).as("run %d", run).isEqualTo(expected);
+      }
+      return isHot ? Verdict.AGREED_HOT : Verdict.AGREED;
     }
-    return String.join(",", out);
-  }
 
-  private static void log(FunctionType type, HostCall call, List<String> out) {
-    if (type.parameters().stream()
-        .anyMatch(value -> value.width() > 1 || value.heap().top().equals(HeapType.EXN))) {
-      // JavaScript cannot take a vector or an exnref, and throws an error that the guest may catch.
-      throw Tag.create().exception();
+    private String outcome(WasmModule module, List<Generator.Call> calls) {
+      Deadline deadline = Deadline.after(HUNG);
+      try (deadline) {
+        return generator.outcome(module, calls);
+      }
     }
-    out.add(
-        "log "
-            + IntStream.range(0, type.parameters().size())
-                .mapToObj(i -> show(call.argument(i)))
-                .collect(Collectors.joining(" ")));
-  }
-
-  private static String show(Object value) {
-    if (value instanceof Number number && !(value instanceof Long)) {
-      return Double.isNaN(number.doubleValue())
-          ? "nan"
-          : Long.toString(Double.doubleToLongBits(number.doubleValue()));
-    }
-    return value instanceof Long ? value.toString() : "_";
   }
 }

@@ -30,6 +30,19 @@ enum Mode {
   SortedMap<String, byte[]> files(byte[] wasm) {
     DecodedModule module = DecodedModule.decode(wasm);
     int seed = Arrays.hashCode(wasm);
+    int budget =
+        this == TINY_METHODS
+            ? 200
+            : this == RANDOM_PROFILE && seed % 2 == 0 ? 600 : CompilerSettings.DEFAULT_BUDGET;
+    return files(module, "test.M", guide(module, seed), budget);
+  }
+
+  Guide guide(DecodedModule module, int seed) {
+    return this == RANDOM_PROFILE ? new RandomGuide(module, seed) : Guide.NONE;
+  }
+
+  SortedMap<String, byte[]> files(
+      DecodedModule module, String classPrefix, Guide guide, int budget) {
     CompileListener counter =
         new CompileListener() {
           @Override
@@ -40,15 +53,10 @@ enum Mode {
         };
     Set<Optimization> disabled =
         this == UNOPTIMIZED ? EnumSet.complementOf(EnumSet.of(Optimization.POLLS)) : Set.of();
-    int budget =
-        this == TINY_METHODS
-            ? 200
-            : this == RANDOM_PROFILE && seed % 2 == 0 ? 600 : CompilerSettings.DEFAULT_BUDGET;
-    Guide guide = this == RANDOM_PROFILE ? new RandomGuide(module, seed) : Guide.NONE;
     return Compilation.run(
         module,
         new CompilerSettings(
-            "test.M" + MODULES.incrementAndGet(),
+            classPrefix + MODULES.incrementAndGet(),
             "test.wasm",
             false,
             this == INSTRUMENTED,
@@ -60,8 +68,12 @@ enum Mode {
   }
 
   WasmModule compile(byte[] wasm) {
+    return load(files(wasm));
+  }
+
+  static WasmModule load(SortedMap<String, byte[]> files) {
     try {
-      return ModuleLoader.load(ModuleFiles.of(files(wasm)));
+      return ModuleLoader.load(ModuleFiles.of(files));
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
