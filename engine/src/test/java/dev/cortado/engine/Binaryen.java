@@ -51,7 +51,14 @@ record Binaryen(String features) implements Generator {
     Path input = Files.write(file.resolveSibling(seed + ".noise"), noise);
     List<String> command =
         new ArrayList<>(
-            List.of("wasm-opt", "-ttf", input.toString(), "--mvp-features", "--denan", "-o", file.toString()));
+            List.of(
+                "wasm-opt",
+                "-ttf",
+                input.toString(),
+                "--mvp-features",
+                "--denan",
+                "-o",
+                file.toString()));
     Arrays.stream(features.split(",")).forEach(feature -> command.add("--enable-" + feature));
     Tool.run(file.getParent(), command);
     Files.delete(input);

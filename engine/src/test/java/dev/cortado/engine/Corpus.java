@@ -45,12 +45,18 @@ final class Corpus {
         IntStream.range(from, to)
             .parallel()
             .filter(seed -> !Files.exists(outcomeFile(seed)))
-            .mapToObj(seed -> seed + generate(seed).stream().map(call -> "\t" + call).collect(Collectors.joining()))
+            .mapToObj(
+                seed ->
+                    seed
+                        + generate(seed).stream()
+                            .map(call -> "\t" + call)
+                            .collect(Collectors.joining()))
             .toList();
     if (!lines.isEmpty()) {
       Path plan = Files.write(folder.resolve(from + ".plan"), lines);
       // Node 20's fast calls into WASI can crash it.
-      Tool.run(folder, List.of("node", "--no-turbo-fast-api-calls", "-e", script(), plan.toString()));
+      Tool.run(
+          folder, List.of("node", "--no-turbo-fast-api-calls", "-e", script(), plan.toString()));
       Files.delete(plan);
     }
   }
@@ -67,8 +73,7 @@ final class Corpus {
   }
 
   private String script() {
-    return
-      """
+    return """
       const fs = require("fs");
       require("v8").setFlagsFromString("--wasm-allow-mixed-eh-for-testing");
       const outcome = %s;
@@ -84,6 +89,7 @@ final class Corpus {
         }
         fs.writeFileSync(seed + ".part", result);
         fs.renameSync(seed + ".part", seed + ".v8");
-      }""".formatted(generator.outcomeInJavaScript(), PATIENCE_MILLIS, INVALID, TOO_LONG, UNUSABLE);
+      }"""
+        .formatted(generator.outcomeInJavaScript(), PATIENCE_MILLIS, INVALID, TOO_LONG, UNUSABLE);
   }
 }

@@ -28,7 +28,8 @@ final class Csmith implements Generator {
     // Csmith writes and reads a file in its working directory, which parallel runs cannot share.
     Path scratch = Files.createTempDirectory(file.getParent(), "csmith");
     String source = file.resolveSibling(seed + ".c").toString();
-    Tool.run(scratch, List.of("csmith", "--seed", Integer.toString(seed), "--no-argc", "-o", source));
+    Tool.run(
+        scratch, List.of("csmith", "--seed", Integer.toString(seed), "--no-argc", "-o", source));
     Files.deleteIfExists(scratch.resolve("platform.info"));
     Files.delete(scratch);
 
@@ -39,7 +40,9 @@ final class Csmith implements Generator {
     flags.addAll(List.of("-w", "-I/usr/include/csmith", "-c", source, "-o", object));
     clang(file.getParent(), flags);
     // Linking with an -O flag would run whichever wasm-opt is on the PATH.
-    clang(file.getParent(), List.of(object, "-Wl,--strip-debug,-z,stack-size=262144", "-o", file.toString()));
+    clang(
+        file.getParent(),
+        List.of(object, "-Wl,--strip-debug,-z,stack-size=262144", "-o", file.toString()));
     Files.delete(Path.of(object));
   }
 

@@ -51,7 +51,8 @@ class DifferentialTest {
 
   @Test
   void binaryen() throws IOException {
-    compare(new Binaryen(System.getProperty("cortado.fuzz.features", Binaryen.COMMON_FEATURES)), 150);
+    compare(
+        new Binaryen(System.getProperty("cortado.fuzz.features", Binaryen.COMMON_FEATURES)), 150);
   }
 
   @Test
@@ -62,7 +63,8 @@ class DifferentialTest {
   private void compare(Generator generator, int usualCount) throws IOException {
     int count = Integer.getInteger("cortado.fuzz.modules", usualCount);
     Corpus corpus =
-        new Corpus(generator, Path.of(System.getProperty("cortado.fuzz.corpus", folder.toString())));
+        new Corpus(
+            generator, Path.of(System.getProperty("cortado.fuzz.corpus", folder.toString())));
     Map<Verdict, Integer> verdicts = new EnumMap<>(Verdict.class);
     for (int from = FIRST_SEED; from < FIRST_SEED + count; from += BATCH) {
       int to = Math.min(from + BATCH, FIRST_SEED + count);
@@ -75,7 +77,8 @@ class DifferentialTest {
       System.out.printf("%s, seeds %d to %d: %s%n", generator.name(), FIRST_SEED, to - 1, verdicts);
     }
     assertThat(verdicts).as("failures are printed above").doesNotContainKey(Verdict.FAILED);
-    assertThat(verdicts.getOrDefault(Verdict.AGREED, 0) + verdicts.getOrDefault(Verdict.AGREED_HOT, 0))
+    assertThat(
+            verdicts.getOrDefault(Verdict.AGREED, 0) + verdicts.getOrDefault(Verdict.AGREED_HOT, 0))
         .as("modules compared")
         .isGreaterThan(count / 2);
   }
@@ -98,7 +101,9 @@ class DifferentialTest {
       budget =
           mode == Mode.TINY_METHODS
               ? 200 + random.nextInt(200)
-              : random.nextBoolean() ? 400 + random.nextInt(3_000) : CompilerSettings.DEFAULT_BUDGET;
+              : random.nextBoolean()
+                  ? 400 + random.nextInt(3_000)
+                  : CompilerSettings.DEFAULT_BUDGET;
       isHot = random.nextInt(100) < HOT_PERCENT;
     }
 
@@ -106,7 +111,11 @@ class DifferentialTest {
     Verdict verdict() {
       try {
         return compareWith(corpus.expected(seed));
-      } catch (IOException | RuntimeException | AssertionError | LinkageError | StackOverflowError e) {
+      } catch (IOException
+          | RuntimeException
+          | AssertionError
+          | LinkageError
+          | StackOverflowError e) {
         synchronized (System.out) {
           System.out.printf(
               "FAILED %s: variant %d, %s, budget %d%n", corpus.module(seed), VARIANT, mode, budget);

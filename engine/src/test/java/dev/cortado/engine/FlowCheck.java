@@ -45,7 +45,9 @@ final class FlowCheck {
     this.guide = guide;
     this.backEdges = backEdges;
     callsOf = new long[module.functions.size()];
-    for (function = module.importCount(Descriptor.Space.FUNCTION); function < callsOf.length; function++) {
+    for (function = module.importCount(Descriptor.Space.FUNCTION);
+        function < callsOf.length;
+        function++) {
       walkFunction();
     }
   }
@@ -124,7 +126,9 @@ final class FlowCheck {
       }
       case CALL_INDIRECT, RETURN_CALL_INDIRECT, CALL_REF, RETURN_CALL_REF -> {
         expect("indirect calls", offset, guide.executions(function, offset), flow);
-        guide.indirectTargets(function, offset).forEach(target -> callsOf[target.function()] += target.count());
+        guide
+            .indirectTargets(function, offset)
+            .forEach(target -> callsOf[target.function()] += target.count());
       }
       case UNREACHABLE -> expect("traps", offset, flow, 0);
       case TRY, TRY_TABLE -> throw new IllegalArgumentException("catches have no recorded counts");
@@ -158,17 +162,26 @@ final class FlowCheck {
     }
     for (Descriptor.Linkage export : module.exports) {
       if (export.space() == Descriptor.Space.FUNCTION) {
-        callsOf[export.index()] += calls.stream().filter(call -> call.name().equals(export.name())).count();
+        callsOf[export.index()] +=
+            calls.stream().filter(call -> call.name().equals(export.name())).count();
       }
     }
-    for (function = module.importCount(Descriptor.Space.FUNCTION); function < callsOf.length; function++) {
-      expect("entries", module.functions.get(function).start(), guide.entries(function), callsOf[function]);
+    for (function = module.importCount(Descriptor.Space.FUNCTION);
+        function < callsOf.length;
+        function++) {
+      expect(
+          "entries",
+          module.functions.get(function).start(),
+          guide.entries(function),
+          callsOf[function]);
     }
   }
 
   private void expect(String what, int offset, long found, long expected) {
     if (found != expected) {
-      faults.add("%s at 0x%x: %d %s, not %d".formatted(module.nameOf(function), offset, found, what, expected));
+      faults.add(
+          "%s at 0x%x: %d %s, not %d"
+              .formatted(module.nameOf(function), offset, found, what, expected));
     }
   }
 }

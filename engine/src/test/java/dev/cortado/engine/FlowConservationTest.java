@@ -32,7 +32,8 @@ class FlowConservationTest {
       generator.generate(seed, file);
       byte[] wasm = Files.readAllBytes(file);
       DecodedModule module = DecodedModule.decode(wasm);
-      List<Generator.Call> calls = thoseThatReturn(Mode.PLAIN.compile(wasm), generator.calls(module, seed));
+      List<Generator.Call> calls =
+          thoseThatReturn(Mode.PLAIN.compile(wasm), generator.calls(module, seed));
       WasmModule instrumented = Mode.INSTRUMENTED.compile(wasm);
       Instance instance = instantiate(instrumented);
       calls.forEach(call -> call.on(instance));
@@ -65,7 +66,8 @@ class FlowConservationTest {
   }
 
   /** Dropping a call changes what later ones see, so this repeats until all of them return. */
-  private static List<Generator.Call> thoseThatReturn(WasmModule module, List<Generator.Call> calls) {
+  private static List<Generator.Call> thoseThatReturn(
+      WasmModule module, List<Generator.Call> calls) {
     Instance instance = instantiate(module);
     List<Generator.Call> kept = calls.stream().filter(call -> returns(call, instance)).toList();
     return kept.size() == calls.size() ? kept : thoseThatReturn(module, kept);
