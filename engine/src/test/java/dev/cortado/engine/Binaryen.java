@@ -107,6 +107,8 @@ record Binaryen(String features) implements Generator {
             try {
               action();
             } catch (e) {
+              // V8's limit on arrays is lower than ours.
+              if (/array is too large/.test(e.message)) throw e;
               if (e instanceof WebAssembly.RuntimeError) out.push("trap");
               else if (e instanceof WebAssembly.Exception || e instanceof TypeError) out.push("throw");
               else throw e;
