@@ -123,6 +123,8 @@ final class CompileCommand implements Callable<Integer> {
     } catch (IOException e) {
       throw UserError.of(output, e);
     }
-    if (explain) { report.explainTo(spec.commandLine().getOut()); }
+    if (explain) {
+      report.explainTo(spec.commandLine().getOut());
+    }
   }
 }

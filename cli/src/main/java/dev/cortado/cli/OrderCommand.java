@@ -1,5 +1,4 @@
 package dev.cortado.cli;
-import java.util.Objects;
 
 import dev.cortado.profile.order.BinaryOrder;
 import dev.cortado.profile.order.ElfFunctions;
@@ -11,6 +10,7 @@ import java.io.PrintWriter;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
+import java.util.Objects;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;

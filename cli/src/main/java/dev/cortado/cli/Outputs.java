@@ -1,15 +1,14 @@
 package dev.cortado.cli;
-import java.io.PrintWriter;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.cortado.runtime.v1.AtomicFile;
 import java.io.IOException;
+import java.io.PrintWriter;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-import picocli.CommandLine.Model.CommandSpec;
 
 /** What commands that write files share. */
 final class Outputs {

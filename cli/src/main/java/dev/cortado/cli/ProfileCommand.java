@@ -118,7 +118,10 @@ final class ProfileCommand {
   private void write(Path file, TextOutput output, Function<Profile, String> render)
       throws IOException {
     Path target = output.distinctFrom(List.of(file));
-    Outputs.writeText(target, spec.commandLine().getOut(), UserError.in(file, () -> render.apply(Profile.read(file))));
+    Outputs.writeText(
+        target,
+        spec.commandLine().getOut(),
+        UserError.in(file, () -> render.apply(Profile.read(file))));
   }
 
   @Command(

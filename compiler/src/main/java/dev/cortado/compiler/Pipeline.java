@@ -26,6 +26,12 @@ final class Pipeline {
   private static final int MAX_TREE_BYTES = 160;
   private static final int MIN_BUDGET = 50;
 
+  /**
+   * A block is rare if it ran less than once for this many instructions of the program. Calls of
+   * all such blocks together cost well under a percent.
+   */
+  private static final double RARE_INSTRUCTIONS = 1e6;
+
   private record Pass(String name, @Nullable Optimization switchedBy, Consumer<Graph> action) {}
 
   private final Routines routines;
@@ -113,7 +119,13 @@ final class Pipeline {
     // A switch that is seldom taken is best made small, so that its cases can leave with it.
     int maxSwitchBytes = neverRan || routines.isResumption(graph.routine) ? 0 : limit / 4;
     boolean knowsWhatRan = graph.entries > 0 && settings.does(Optimization.FREQUENCIES);
-    return new Budget(limit, knowsWhatRan ? Graph.NEVER / graph.entries : 0, maxSwitchBytes);
+    double once = knowsWhatRan ? 1 / graph.entries : 0;
+
+    return new Budget(limit, Graph.NEVER * once, rareExecutions() * once, maxSwitchBytes);
+  }
+
+  private double rareExecutions() {
+    return Math.max(Graph.NEVER, settings.guide().instructions() / RARE_INSTRUCTIONS);
   }
 
   private void explainSplit(Routine routine, List<Bytecode> methods) {
@@ -121,7 +133,9 @@ final class Pipeline {
       String why =
           piece.executions() < Graph.NEVER
               ? "it never ran"
-              : "the function is too big for the JIT, and this is a cheap cut";
+              : piece.executions() < rareExecutions()
+                  ? "it ran too seldom for the call to matter"
+                  : "the JIT does better with smaller methods, and this is a cheap cut";
       String calls =
           Double.isNaN(piece.executions())
               ? ""

@@ -90,6 +90,27 @@ class JvmLimitsTest {
   }
 
   @Test
+  void deeplyNestedLoopsCarryTheirVariables() throws IOException {
+    int depth = 5_000;
+    // Each loop adds one on entry, and goes round again whenever the sum is a multiple of seven.
+    WasmFunction sum =
+        instantiate(
+                Binary.module(
+                    I32,
+                    1,
+                    (code, unused) ->
+                        code.bytes(0)
+                            .times(
+                                depth, i -> code.bytes(0x03, 0x40, 0x20, 0, 0x41, 1, 0x6A, 0x21, 0))
+                            .times(
+                                depth, i -> code.bytes(0x20, 0, 0x41, 7, 0x70, 0x45, 0x0D, 0, 0x0B))
+                            .bytes(0x20, 0, 0x0B)))
+            .function("f");
+    assertThat(sum.call(0)).isEqualTo(5_000);
+    assertThat(sum.call(5)).isEqualTo(5_006);
+  }
+
+  @Test
   void eighteenThousandNestedBlocks() throws IOException {
     int depth = 18_000;
     WasmFunction exit =

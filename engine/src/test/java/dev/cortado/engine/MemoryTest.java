@@ -39,6 +39,22 @@ class MemoryTest {
   }
 
   @Test
+  void anEarlierAccessLetsNoOffsetWrapAround() {
+    Instance instance =
+        Wat.instantiate(
+            """
+      (memory 1)
+      (func (export "below") (param i32) (drop (i32.load (local.get 0)))
+        (drop (i32.load offset=8 (i32.sub (local.get 0) (i32.const 4)))))
+      (func (export "above") (param i32) (drop (i32.load (local.get 0)))
+        (drop (i32.load offset=8 (local.get 0))))""");
+    instance.function("below").call(4);
+    Wat.trapOf(() -> instance.function("below").call(0));
+    instance.function("above").call(Memory.PAGE_SIZE - 12);
+    Wat.trapOf(() -> instance.function("above").call(Memory.PAGE_SIZE - 11));
+  }
+
+  @Test
   void growingPageByPageCopiesALinearAmount() {
     LinearMemory memory = (LinearMemory) Wat.instantiate(GROWING.formatted(1)).memory();
     long copied = 0;
@@ -47,7 +63,7 @@ class MemoryTest {
       assertThat(memory.grow(1)).isEqualTo(pages);
       copied += memory.bytes == before ? 0 : before.length;
     }
-    assertThat(copied).isLessThan(4 * memory.size);
+    assertThat(copied).isLessThan(4L * memory.size);
   }
 
   /** Prints what growth does in a JVM of its own. */

@@ -77,6 +77,11 @@ final class RandomGuide implements Guide {
   }
 
   @Override
+  public double instructions() {
+    return (double) count(random(0, -4));
+  }
+
+  @Override
   public List<Trace> traces() {
     return List.of(
         new Trace(

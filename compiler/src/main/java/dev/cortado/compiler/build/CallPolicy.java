@@ -18,6 +18,12 @@ final class CallPolicy {
   /** The most to inline into one function, so that it is seldom split for that. */
   private static final int MAX_INLINED_BYTES = 2_000;
 
+  /**
+   * The calls that each inlined byte must save, for each instruction that the program ran. A copy
+   * takes the JIT's time, and room in the caller that may force a cut in a hot loop.
+   */
+  private static final double MIN_CALLS_PER_BYTE = 2e-7;
+
   private static final int MAX_DEPTH = 3;
   private static final int MAX_GUESSES = 3;
 
@@ -51,8 +57,8 @@ final class CallPolicy {
       return false;
     }
     int bytes = module.functions.get(callee).end() - module.functions.get(callee).start();
-    String obstacle = obstacle(callee, bytes);
     long calls = options.guide().executions(site().function(), site().offset());
+    String obstacle = obstacle(callee, bytes, calls);
     explain(
         obstacle == null
             ? "inlined "
@@ -67,7 +73,7 @@ final class CallPolicy {
     return obstacle == null;
   }
 
-  private @Nullable String obstacle(int callee, int bytes) {
+  private @Nullable String obstacle(int callee, int bytes, long calls) {
     int depth = 0;
     for (Site site = site(); site != null; site = site.caller()) {
       if (site.function() == callee) {
@@ -79,6 +85,8 @@ final class CallPolicy {
       return "it makes tail calls";
     } else if (bytes > MAX_CALLEE_BYTES) {
       return "its " + bytes + " bytes are too many";
+    } else if ((double) calls < MIN_CALLS_PER_BYTE * bytes * options.guide().instructions()) {
+      return "its " + bytes + " bytes would save too little";
     } else if (depth > MAX_DEPTH || translation.inlinedBytes + bytes > MAX_INLINED_BYTES) {
       return "the caller has grown enough";
     }

@@ -163,6 +163,7 @@ final class Operations {
    * Ints are widened, not biased: C2 miscompiles chains of biased ones up to JDK 17 (JDK-8376400).
    */
   private Node inSignedOrder(Node unsigned) {
+
     return unsigned.kind == Kind.INT
         ? g.widen(unsigned, false)
         : g.binary(Op.ADD, unsigned, Long.MIN_VALUE);

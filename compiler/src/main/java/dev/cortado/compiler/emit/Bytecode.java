@@ -13,7 +13,9 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.Collections;
+import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -65,6 +67,7 @@ public final class Bytecode {
   private final List<Try> tries = new ArrayList<>(0);
   private final BitSet jumpedTo = new BitSet();
   private final IntArrayList landmarks = new IntArrayList(0);
+  private List<Routine> callees = List.of();
   private int labelCount;
   private int bytes;
   private int maxStack;
@@ -97,11 +100,7 @@ public final class Bytecode {
 
   /** The routines that it calls, in order of first call. */
   public List<Routine> callees() {
-    return operands.stream()
-        .filter(Routine.class::isInstance)
-        .map(Routine.class::cast)
-        .distinct()
-        .toList();
+    return callees;
   }
 
   /** For a piece, the offsets of its branches and calls, by which a profile tells if it ran. */
@@ -133,6 +132,13 @@ public final class Bytecode {
     this.maxStack = maxStack;
     instructions.trim();
     operands.trimToSize();
+    Set<Routine> called = new LinkedHashSet<>();
+    for (Object operand : operands) {
+      if (operand instanceof Routine callee) {
+        called.add(callee);
+      }
+    }
+    callees = List.copyOf(called);
   }
 
   private void add(int opcode, int operand, int size) {

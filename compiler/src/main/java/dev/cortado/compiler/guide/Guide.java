@@ -67,6 +67,11 @@ public interface Guide {
     return List.of();
   }
 
+  /** How many instructions ran in all. */
+  default double instructions() {
+    return 0;
+  }
+
   /** The share of the profile's weight, from 0 to 1, that belongs to functions of this module. */
   default double matchedWeight() {
     return 0;

@@ -148,6 +148,11 @@ public final class ProfileGuide implements Guide {
   }
 
   @Override
+  public double instructions() {
+    return totalWeight;
+  }
+
+  @Override
   public double matchedWeight() {
     return matchedWeight / totalWeight;
   }

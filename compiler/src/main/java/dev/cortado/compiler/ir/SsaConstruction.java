@@ -1,5 +1,6 @@
 package dev.cortado.compiler.ir;
 
+import dev.cortado.graph.DisjointSets;
 import dev.cortado.graph.Dominators;
 import it.unimi.dsi.fastutil.ints.Int2ObjectMap;
 import it.unimi.dsi.fastutil.ints.Int2ObjectOpenHashMap;
@@ -58,17 +59,29 @@ final class SsaConstruction {
     return block.id < graph.blocks.size() && graph.blocks.get(block.id) == block;
   }
 
-  /** Cooper, Harvey and Kennedy's way to find dominance frontiers. */
+  /**
+   * Dominance frontiers in Cooper, Harvey and Kennedy's way, less what iterating them finds anyway:
+   * a block that has a loop's header in its frontier leaves all outer joins to that header. Whole
+   * frontiers would be quadratic in the depth of loops.
+   */
   private IntArrayList[] frontiers() {
     Dominators dominators = graph.dominators();
     IntArrayList[] frontiers = new IntArrayList[graph.blocks.size()];
     Arrays.setAll(frontiers, unused -> new IntArrayList(2));
-    for (int join = 0; join < frontiers.length; join++) {
-      for (int runner : graph.flow().predecessors(join)) {
-        while (runner != dominators.idom(join)
-            && (frontiers[runner].isEmpty() || frontiers[runner].topInt() != join)) {
+    DisjointSets headers = new DisjointSets(frontiers.length);
+    int[] order = graph.flow().reversePostorder();
+    for (int rank = order.length - 1; rank > 0; rank--) {
+      int join = order[rank];
+      for (int source : graph.flow().predecessors(join)) {
+        boolean isBackEdge = dominators.dominates(join, source);
+        for (int runner = headers.find(source);
+            runner != dominators.idom(join)
+                && (frontiers[runner].isEmpty() || frontiers[runner].topInt() != join);
+            runner = headers.find(dominators.idom(runner))) {
           frontiers[runner].add(join);
-          runner = dominators.idom(runner);
+          if (isBackEdge && runner != join) {
+            headers.attach(runner, join);
+          }
         }
       }
     }

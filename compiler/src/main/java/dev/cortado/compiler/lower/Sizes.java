@@ -1,6 +1,7 @@
 package dev.cortado.compiler.lower;
 
 import dev.cortado.compiler.ir.Access;
+import dev.cortado.compiler.ir.Block;
 import dev.cortado.compiler.ir.Cases;
 import dev.cortado.compiler.ir.Kind;
 import dev.cortado.compiler.ir.Node;
@@ -61,6 +62,15 @@ public final class Sizes {
     int bytes = of(tree);
     for (Node input : tree.inputs) {
       bytes += ofTree(input);
+    }
+    return bytes;
+  }
+
+  /** The bytes of a block in tree form. */
+  public static int ofBlock(Block block) {
+    int bytes = ofTree(block.exit());
+    for (Node statement : block.effects) {
+      bytes += ofTree(statement);
     }
     return bytes;
   }

@@ -3,6 +3,7 @@ package dev.cortado.compiler.optimize;
 import dev.cortado.compiler.ir.Access;
 import dev.cortado.compiler.ir.Block;
 import dev.cortado.compiler.ir.Graph;
+import dev.cortado.compiler.ir.Kind;
 import dev.cortado.compiler.ir.Node;
 import dev.cortado.compiler.ir.Op;
 import java.util.HashMap;
@@ -74,6 +75,14 @@ public final class BoundsChecks {
     if (known != null && known.start() <= start && end <= known.end()) {
       spans.put(origin, known);
       return true;
+    }
+    boolean isAboveValid =
+        known != null && known.start() <= start && access.value < MAX_DISPLACEMENT;
+    if (access.value != 0 && (isAboveValid || access.input(0).isNonNegative())) {
+      // The sum cannot wrap around, so it is all that needs checking.
+      access.inputs[0] =
+          graph.node(Op.ADD, Kind.INT, access.input(0), graph.constant(Kind.INT, access.value));
+      access.value = 0;
     }
     spans.put(
         origin,

@@ -25,11 +25,11 @@ public final class InstanceClass {
             name,
             base,
             ClassWriter.COMPUTE_MAXS);
-    methods.stream()
+    methods.parallelStream()
         .flatMap(method -> method.operands().stream())
         .filter(operand -> operand instanceof JvmField field && field.owner().equals(name))
         .distinct()
-        .forEach(field -> ClassFiles.declare(writer, 0, (JvmField) field));
+        .forEachOrdered(field -> ClassFiles.declare(writer, 0, (JvmField) field));
     ClassFiles.emptyConstructor(writer, base);
     ClassFiles.method(
         writer,

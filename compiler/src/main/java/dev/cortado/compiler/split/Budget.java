@@ -13,14 +13,28 @@ import dev.cortado.compiler.lower.Sizes;
  *
  * @param limit the most weight in one method
  * @param coldFrequency the frequency below which a block is taken never to run
+ * @param rareFrequency the frequency below which the profile saw a block run too seldom to matter,
+ *     or zero without one
  * @param maxSwitchBytes switches above this size are made into trees first
  */
-public record Budget(int limit, double coldFrequency, int maxSwitchBytes) {
+public record Budget(int limit, double coldFrequency, double rareFrequency, int maxSwitchBytes) {
   /**
    * How much of its inlined bytes counts for a block that seldom runs, such as one case of many. A
    * few slow accesses there cost less than cutting the loop around it would.
    */
   private static final double LEAST_SHARE = 0.2;
+
+  /** In a function that is itself seldom called, only what most calls skip is rare. */
+  private static final double MOST_RARE = 0.1;
+
+  boolean isProfiled() {
+    return rareFrequency > 0;
+  }
+
+  /** The frequency below which code leaves even a method that fits. */
+  double sheddingFrequency() {
+    return Math.max(coldFrequency, Math.min(MOST_RARE, rareFrequency));
+  }
 
   int weightOf(Node statement, Block block) {
     int bytes = Sizes.ofTree(statement);

@@ -1,31 +1,17 @@
 package dev.cortado.compiler.split;
 
 import dev.cortado.compiler.ir.Block;
-import dev.cortado.compiler.ir.Cases;
 import dev.cortado.compiler.ir.Graph;
 import dev.cortado.compiler.ir.Kind;
 import dev.cortado.compiler.ir.Node;
 import dev.cortado.compiler.ir.Op;
 import dev.cortado.compiler.ir.Placements;
 import dev.cortado.compiler.lower.Sizes;
-import java.util.ArrayDeque;
 import java.util.ArrayList;
-import java.util.Arrays;
-import java.util.Comparator;
-import java.util.Deque;
-import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Map;
-import java.util.TreeMap;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
 
 /** Reshapes a graph so that it can be cut between any two blocks, and no block is large. */
 final class Chunks {
-  /** A switch is split into switches of up to two to the power of this many keys. */
-  private static final int GROUP_BITS = 5;
-
-  private static final int SMALL_SWITCH_BYTES = 16 + 8 * (1 << GROUP_BITS);
 
   private Chunks() {}
 
@@ -68,8 +54,8 @@ final class Chunks {
     for (Block block : graph.blocks) {
       Block last = divideStatements(graph, block, budget, placements);
       if (last.exit().op == Op.SWITCH
-          && Sizes.of(last.exit()) > Math.max(maxSwitchBytes, SMALL_SWITCH_BYTES)) {
-        divideSwitch(graph, last, block, placements);
+          && Sizes.of(last.exit()) > Math.max(maxSwitchBytes, LargeSwitch.SMALL_BYTES)) {
+        new LargeSwitch(graph, last).divideByKey(block, placements);
       }
     }
     placements.applyTo(graph);
@@ -100,77 +86,5 @@ final class Chunks {
       weight += own;
     }
     return current;
-  }
-
-  /** A key, where it leads, and how often. */
-  private record Case(int key, Block target, double frequency) {}
-
-  private static void divideSwitch(Graph graph, Block block, Block anchor, Placements placements) {
-    Cases cases = block.exit().member(Cases.class);
-    int[] keysPerEdge = new int[block.successors.length];
-    Arrays.stream(cases.targets()).forEach(edge -> keysPerEdge[edge]++);
-    List<Case> level = new ArrayList<>();
-    for (int i = 0; i < cases.keys().length; i++) {
-      int edge = cases.targets()[i];
-      level.add(
-          new Case(
-              cases.keys()[i],
-              block.successors[edge],
-              block.edgeFrequency(edge) / keysPerEdge[edge]));
-    }
-    Case fallback =
-        new Case(
-            0, block.successors[cases.defaultTarget()], block.edgeFrequency(cases.defaultTarget()));
-    int key = graph.newVariable(Kind.INT);
-    block.append(graph.assign(key, block.exit().inputs[0]));
-    // Each inner switch goes just before the first of its targets, so that a piece can hold both.
-    Map<Block, Block> firstTargets = new IdentityHashMap<>();
-    Deque<Block> inner = new ArrayDeque<>();
-    int shift = 0;
-    for (; level.size() > 1 << GROUP_BITS; shift += GROUP_BITS) {
-      List<Case> groups = new ArrayList<>();
-      for (List<Case> group :
-          level.stream()
-              .collect(
-                  Collectors.groupingBy(
-                      each -> each.key() >> GROUP_BITS, TreeMap::new, Collectors.toList()))
-              .values()) {
-        Block selector = new Block();
-        selector.frequency = group.stream().mapToDouble(Case::frequency).sum();
-        switchOn(graph, selector, key, shift, group, new Case(0, fallback.target(), 0));
-        group.stream()
-            .map(each -> firstTargets.getOrDefault(each.target(), each.target()))
-            .filter(target -> target.id > anchor.id)
-            .min(Comparator.comparingInt(target -> target.id))
-            .ifPresent(first -> firstTargets.put(selector, first));
-        inner.push(selector);
-        groups.add(new Case(group.get(0).key() >> GROUP_BITS, selector, selector.frequency));
-      }
-      level = groups;
-    }
-    switchOn(graph, block, key, shift, level, fallback);
-    for (Block selector : inner) {
-      Block first = firstTargets.get(selector);
-      if (first == null) {
-        placements.after(anchor, selector);
-      } else {
-        placements.before(first, selector);
-      }
-    }
-  }
-
-  private static void switchOn(
-      Graph graph, Block block, int variable, int shift, List<Case> cases, Case fallback) {
-    Node key = graph.read(variable);
-    List<Case> all = Stream.concat(cases.stream(), Stream.of(fallback)).toList();
-    double total = Math.max(Double.MIN_NORMAL, all.stream().mapToDouble(Case::frequency).sum());
-    graph.switchOn(
-        block,
-        shift == 0
-            ? key
-            : graph.node(Op.SHIFT_RIGHT, Kind.INT, key, graph.constant(Kind.INT, shift)),
-        cases.stream().mapToInt(Case::key).toArray(),
-        all.stream().map(Case::target).toList(),
-        all.stream().mapToDouble(each -> each.frequency() / total).toArray());
   }
 }

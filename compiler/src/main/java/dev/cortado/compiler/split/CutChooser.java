@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
  * whole, or stay whole. A round takes O(n k), for k units that fit in a method.
  */
 final class CutChooser {
-  /** Code that never ran leaves even a method that fits, if this much can go at once. */
+  /** Rare code leaves even a method that fits, if this much can go at once. */
   static final int MIN_COLD_GAIN = 400;
 
   private static final double PRICE_STEP = 4;
@@ -27,6 +27,7 @@ final class CutChooser {
   private final Budget budget;
   private final VariableSpans spans;
   private final Candidate candidate;
+  private final List<Region> busyLoops;
   private List<Unit> units = new ArrayList<>();
   private long weight;
 
@@ -34,6 +35,7 @@ final class CutChooser {
   private double lowestUsefulPrice;
 
   private CutChooser(Graph graph, Budget budget) {
+    busyLoops = BusyLoops.in(graph, budget);
     this.budget = budget;
     spans = new VariableSpans(graph);
     candidate = new Candidate(graph.blocks.size(), spans);
@@ -56,9 +58,10 @@ final class CutChooser {
 
   private boolean shrink() {
     if (budget.coldFrequency() > 0 && budget.coldFrequency() < 1) {
-      double price = budget.coldFrequency() * Candidate.CALL_COST / MIN_COLD_GAIN;
+      double price = budget.sheddingFrequency() * Candidate.CALL_COST / MIN_COLD_GAIN;
       apply(bestCuts(price, Math.min(MIN_COLD_GAIN, budget.limit() / 2)), Long.MAX_VALUE);
     }
+    apply(loopCuts(), Long.MAX_VALUE);
     int minGain = budget.limit() / 16;
     double price = 1e-2 / budget.limit();
     while (weight > budget.limit()) {
@@ -77,6 +80,33 @@ final class CutChooser {
       }
     }
     return true;
+  }
+
+  /** The busy loops that fit a method, and leave enough behind to be worth parting from. */
+  private List<Cut> loopCuts() {
+    List<Cut> cuts = new ArrayList<>();
+    int to = 0;
+    for (Region loop : busyLoops) {
+      int from = to;
+      while (from < units.size() && units.get(from).start < loop.start()) {
+        from++;
+      }
+      if (from == units.size() || units.get(from).start != loop.start()) {
+        continue;
+      }
+      candidate.restartAt(loop.start());
+      for (to = from; to < units.size() && units.get(to).start < loop.end(); to++) {
+        candidate.add(units.get(to));
+      }
+      int callWeight = candidate.callWeight();
+      int gain = candidate.contentWeight() - callWeight;
+      if (gain > 0
+          && candidate.contentWeight() + callWeight <= budget.limit()
+          && weight - gain >= MIN_COLD_GAIN) {
+        cuts.add(new Cut(from, to, callWeight, gain, candidate.cost()));
+      }
+    }
+    return cuts;
   }
 
   private List<Cut> bestCuts(double price, int minGain) {

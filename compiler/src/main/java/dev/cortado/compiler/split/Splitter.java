@@ -22,13 +22,18 @@ public final class Splitter {
     for (Block block : graph.blocks) {
       int own = budget.weightOf(block);
       weight += own;
-      coldWeight += block.frequency < budget.coldFrequency() ? own : 0;
+      coldWeight += block.frequency < budget.sheddingFrequency() ? own : 0;
     }
     boolean shedsColdCode = coldWeight < weight && coldWeight >= CutChooser.MIN_COLD_GAIN;
-    if (weight <= budget.limit() && !shedsColdCode) {
+    boolean shedsLoops =
+        weight > CutChooser.MIN_COLD_GAIN * 2 && !BusyLoops.in(graph, budget).isEmpty();
+    if (weight <= budget.limit() && !shedsColdCode && !shedsLoops) {
       return List.of(graph);
     }
     Chunks.frame(graph);
+    if (weight > budget.limit() && budget.maxSwitchBytes() > 0 && budget.isProfiled()) {
+      CaseGroups.form(graph, budget);
+    }
     Chunks.divide(graph, budget, budget.maxSwitchBytes());
     Region root = CutChooser.choose(graph, budget);
     if (root == null) {

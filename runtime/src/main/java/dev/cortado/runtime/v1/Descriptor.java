@@ -40,8 +40,11 @@ public record Descriptor(
     int start,
     int transferWidth,
     int counters) {
-  /** The version of this format and of all else in the package that generated code relies on. */
-  public static final int VERSION = 1;
+  /**
+   * The version of this format and of all else in the package that generated code relies on. Each
+   * version only adds to the one before.
+   */
+  public static final int VERSION = 2;
 
   /** What follows the main class's name in the name of the descriptor's resource. */
   public static final String SUFFIX = ".module";

@@ -30,7 +30,7 @@ final class DescriptorReader {
 
   Descriptor read(String className) throws IOException {
     int version = in.readInt();
-    if (version != Descriptor.VERSION) {
+    if (version < 1 || version > Descriptor.VERSION) {
       throw new LinkException(
           className
               + " was compiled for version "

@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class LinearMemory extends MemoryView implements Memory {
   // Exact growth may copy this many bytes, and the memory this many times over.
-  private static final long FREE_COPYING = 32 << 20;
+  private static final long FREE_COPYING = 8 << 20;
   private static final long FREE_COPIES = 12;
 
   private final ExternType.OfMemory declared;
@@ -94,11 +94,8 @@ public final class LinearMemory extends MemoryView implements Memory {
   /** A copy of at least {@code needed} bytes, with less to spare if the heap is tight. */
   private byte @Nullable [] enlarged(long needed, long most) {
     copiedBytes += size;
-    if (copiedBytes > FREE_COPYING + FREE_COPIES * needed) {
-      SpareCapacity.allow();
-    }
-    long roomy = SpareCapacity.isAbsent() ? needed : Math.min(most, bytes.length * 3L / 2);
-    long spare = Math.max(0, roomy - needed);
+    boolean hasSpare = SpareCapacity.isAllowed(copiedBytes > FREE_COPYING + FREE_COPIES * needed);
+    long spare = hasSpare ? Math.max(0, Math.min(most, bytes.length * 3L / 2) - needed) : 0;
     while (true) {
       if (needed + spare + bytes.length < Runtime.getRuntime().maxMemory()) {
         try {

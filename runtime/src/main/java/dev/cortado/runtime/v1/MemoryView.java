@@ -7,7 +7,7 @@ package dev.cortado.runtime.v1;
 public class MemoryView {
   private static final byte[] EMPTY = {};
 
-  /** The contents, followed by spare capacity. */
+  /** The contents, followed by any spare capacity. */
   public byte[] bytes = EMPTY;
 
   /** The size in bytes. */

@@ -29,7 +29,7 @@ public abstract class ModuleInstance extends InstanceStore implements Instance {
     Trap.Kind.values();
     MemoryAccess.checkRange(0, 0, 0);
     Cancellation.poll();
-    SpareCapacity.isAbsent();
+    SpareCapacity.avoids(0, 0);
   }
 
   /** Numbers in transit. */

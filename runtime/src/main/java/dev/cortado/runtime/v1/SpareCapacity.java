@@ -14,10 +14,6 @@ final class SpareCapacity {
 
   private SpareCapacity() {}
 
-  static boolean isAbsent() {
-    return PRESENT.getTarget() == Switches.OFF;
-  }
-
   /**
    * Whether an access stays out of it. This repeats {@link #isAbsent} to save C2 a call to inline.
    */
@@ -25,7 +21,14 @@ final class SpareCapacity {
     return PRESENT.getTarget() == Switches.OFF || address <= last;
   }
 
-  static void allow() {
-    Switches.set(PRESENT, Switches.ON);
+  /**
+   * Returns whether a memory may have spare capacity, as it may from the first that needs it on.
+   * The lock keeps others waiting until no code is left that takes it to be absent.
+   */
+  static synchronized boolean isAllowed(boolean isNeeded) {
+    if (isNeeded) {
+      Switches.set(PRESENT, Switches.ON);
+    }
+    return PRESENT.getTarget() == Switches.ON;
   }
 }

@@ -14,6 +14,16 @@ final class Switches {
   static final MethodHandle OFF = handle();
   static final MethodHandle ON = handle();
 
+  static {
+    // While only one kind of handle is loaded, the JIT relies on that. The program's first lambda
+    // would then discard all compiled guest code.
+    try {
+      Class.forName("java.lang.invoke.SimpleMethodHandle", false, null);
+    } catch (ClassNotFoundException anotherJdk) {
+      // That costs time at worst.
+    }
+  }
+
   private Switches() {}
 
   private static MethodHandle handle() {
