@@ -123,6 +123,11 @@ public final class Loops {
     return distance >= 0 && distance < treeSize[header];
   }
 
+  /** Whether the loop can be entered other than through its header. */
+  public boolean isIrreducible(int header) {
+    return irreducible.get(header);
+  }
+
   /** Whether no loop is irreducible. */
   public boolean areReducible() {
     return irreducible.isEmpty();
