@@ -26,10 +26,7 @@ final class Pipeline {
   private static final int MAX_TREE_BYTES = 160;
   private static final int MIN_BUDGET = 50;
 
-  /**
-   * A block is rare if it ran less than once for this many instructions of the program. Calls of
-   * all such blocks together cost well under a percent.
-   */
+  /** A block is rare if it ran less than once for this many instructions of the program. */
   private static final double RARE_INSTRUCTIONS = 1e6;
 
   private record Pass(String name, @Nullable Optimization switchedBy, Consumer<Graph> action) {}
@@ -120,7 +117,6 @@ final class Pipeline {
     int maxSwitchBytes = neverRan || routines.isResumption(graph.routine) ? 0 : limit / 4;
     boolean knowsWhatRan = graph.entries > 0 && settings.does(Optimization.FREQUENCIES);
     double once = knowsWhatRan ? 1 / graph.entries : 0;
-
     return new Budget(limit, Graph.NEVER * once, rareExecutions() * once, maxSwitchBytes);
   }
 

@@ -1,6 +1,7 @@
 package dev.cortado.graph;
 
 import static org.assertj.core.api.Assertions.assertThat;
+
 import org.junit.jupiter.api.Test;
 
 class LoopsTest {

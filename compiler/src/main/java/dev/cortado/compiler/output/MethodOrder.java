@@ -12,6 +12,9 @@ import dev.cortado.graph.Utilities;
 import it.unimi.dsi.fastutil.ints.Int2IntMap;
 import it.unimi.dsi.fastutil.ints.Int2IntOpenHashMap;
 import it.unimi.dsi.fastutil.ints.IntArrayList;
+import it.unimi.dsi.fastutil.objects.Object2DoubleOpenHashMap;
+import it.unimi.dsi.fastutil.objects.Object2IntMap;
+import it.unimi.dsi.fastutil.objects.Object2IntOpenHashMap;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -24,21 +27,19 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Predicate;
-import java.util.function.ToDoubleFunction;
-import java.util.function.ToIntFunction;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
  * Orders methods so that few classes are loaded, since the JVM loads and verifies a class whole.
  *
- * <p>What ran in a profile comes first, by {@link BalancedPartitioning} of the start-up traces. The
- * rest follows a depth-first walk of the static call graph. Code that is unlikely to run at all
- * comes last, partitioned by the callees and constants that it shares, which keeps constant pools
- * small. For the other groups that was measured to load a quarter more at start-up.
+ * <p>What ran in a profile comes first, by the weight of the runs that need it and then by {@link
+ * BalancedPartitioning} of the start-up traces. The rest follows a depth-first walk of the static
+ * call graph. Code that is unlikely to run at all comes last, partitioned by the callees and
+ * constants that it shares, which keeps constant pools small. For the other groups that was
+ * measured to load a quarter more at start-up.
  */
 public final class MethodOrder {
-
   private static final int UNSEEN = Integer.MAX_VALUE;
 
   /** A class holds dozens of methods, so there is little to gain from ordering within fewer. */
@@ -76,28 +77,30 @@ public final class MethodOrder {
     Predicate<Routine> isUnlikely = routines::isResumption;
     List<Map<Bytecode, Integer>> traces =
         guide.traces().stream().map(trace -> order.firstCallsOfMethods(trace, isUnlikely)).toList();
-    ToIntFunction<Bytecode> earliest =
-        method ->
-            traces.stream()
-                .mapToInt(trace -> trace.getOrDefault(method, UNSEEN))
-                .min()
-                .orElse(UNSEEN);
+    Object2IntMap<Bytecode> earliest = new Object2IntOpenHashMap<>();
+    Object2DoubleOpenHashMap<Bytecode> demand = new Object2DoubleOpenHashMap<>();
+    for (int i = 0; i < traces.size(); i++) {
+      double weight = guide.traces().get(i).weight();
+      traces
+          .get(i)
+          .forEach(
+              (method, time) -> {
+                earliest.mergeInt(method, time, Math::min);
+                demand.addTo(method, weight);
+              });
+    }
     List<Bytecode> ran = new ArrayList<>();
     List<Bytecode> mayRun = new ArrayList<>();
     List<Bytecode> unlikely = new ArrayList<>();
     for (Bytecode method : order.inCallOrder) {
-      (earliest.applyAsInt(method) != UNSEEN
-              ? ran
-              : isUnlikely.test(method.routine()) ? unlikely : mayRun)
+      (earliest.containsKey(method) ? ran : isUnlikely.test(method.routine()) ? unlikely : mayRun)
           .add(method);
     }
-    ToDoubleFunction<Bytecode> demand =
-        method ->
-            IntStream.range(0, traces.size())
-                .filter(i -> traces.get(i).containsKey(method))
-                .mapToDouble(i -> guide.traces().get(i).weight())
-                .sum();
-    ran.sort(Comparator.comparingDouble(demand).reversed().thenComparingInt(earliest));
+
+    ran.sort(
+        Comparator.<Bytecode>comparingDouble(demand::getDouble)
+            .reversed()
+            .thenComparingInt(earliest::getInt));
     Utilities startUp = new Utilities(ran.size());
     double averageWeight =
         guide.traces().stream().mapToDouble(Guide.Trace::weight).average().orElse(1);

@@ -75,7 +75,6 @@ final class CaseGroups {
         moved.add(selector);
         room = BUDGET_SHARE * budget.limit();
       }
-
       room -= arm.weight;
       selectors.put(arm.target, selector);
       moved.addAll(arm.blocks);

@@ -1,5 +1,5 @@
 /**
- * Cuts a routine that is too big for the JIT into pieces, where control crosses least often.
+ * Cuts a routine into pieces that suit the JIT, where control crosses least often.
  *
  * <p>A piece is a run of consecutive blocks, which may have several entries and exits and may hold
  * smaller pieces. It takes the variables that it needs as arguments, and hands back those that it

@@ -14,9 +14,7 @@ final class SpareCapacity {
 
   private SpareCapacity() {}
 
-  /**
-   * Whether an access stays out of it. This repeats {@link #isAbsent} to save C2 a call to inline.
-   */
+  /** Whether an access stays out of it, given the last address at which that access fits. */
   static boolean avoids(int address, int last) {
     return PRESENT.getTarget() == Switches.OFF || address <= last;
   }
