@@ -11,11 +11,29 @@ import java.util.List;
 
 /** The {@code cortado} command: picks a subcommand, and turns bad input into one line. */
 public final class Main {
+  /** A reader that has seen enough, such as {@code head}, is no failure. */
+  private static final class StandardOutput extends FileOutputStream {
+    StandardOutput() {
+      super(FileDescriptor.out);
+    }
+
+    @Override
+    public void write(byte[] bytes, int offset, int length) throws IOException {
+      try {
+        super.write(bytes, offset, length);
+      } catch (IOException e) {
+        if (!"Broken pipe".equals(e.getMessage())) {
+          throw e;
+        }
+      }
+    }
+  }
+
   private Main() {}
 
   /** Runs the command line and exits with its status. */
   public static void main(String[] args) {
-    PrintWriter out = new PrintWriter(new FileOutputStream(FileDescriptor.out), false, UTF_8);
+    PrintWriter out = new PrintWriter(new StandardOutput(), false, UTF_8);
     System.exit(execute(out, new PrintWriter(System.err, true, UTF_8), args));
   }
 

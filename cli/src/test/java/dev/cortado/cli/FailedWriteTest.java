@@ -95,6 +95,13 @@ class FailedWriteTest {
   }
 
   @Test
+  void aReaderThatLeavesEarlyIsNoError() throws Exception {
+    Process process = start("", "completion");
+    process.getInputStream().close();
+    assertThat(process.waitFor()).isZero();
+  }
+
+  @Test
   void aFullCacheDoesNotStopARun() throws Exception {
     assertThat(cortado(NO_ROOM, RUN)).isEqualTo(ANSWERED);
     assertThat(folder.toFile().list()).containsExactlyInAnyOrder("m.wasm", "kept");
